@@ -1,0 +1,1 @@
+"""Test a driver-assistance stack in simulation."""

@@ -1,0 +1,1 @@
+"""Methods propose points and learn from outcomes. They know numbers only: no ROS, no cars, no files."""
