@@ -1,0 +1,242 @@
+"""YAML files that users write: read within limits, checked against a model, refused with the place and the cause."""
+
+import difflib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar, get_origin
+
+import yaml
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic_core import ErrorDetails, PydanticCustomError
+
+from closecall.errors import BadInput
+
+MAX_BYTES = 1_000_000
+MAX_DEPTH = 32
+MAX_VALUES = 100_000  # with aliases expanded
+
+Place = tuple[str | int, ...]
+
+
+def suggest(word: str, known: Sequence[str]) -> str:
+    """The end of a message about a word that is not among the known ones."""
+    close = difflib.get_close_matches(word.lower(), known, n=1)
+    return f"did you mean '{close[0]}'?" if close else f"known here: {', '.join(known) or 'none'}"
+
+
+class Settings(BaseModel):
+    """Frozen settings that refuse unknown keys and NaN. Keys and fixed words may come in any letter case."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True, coerce_numbers_to_str=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _match_keys(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        matched = {}
+        for key, value in given.items():
+            name = key if key in fields else str(key).lower()
+            if name not in fields:
+                context = {"key": str(key), "hint": suggest(name, list(fields))}
+                raise PydanticCustomError("unknown_key", "unknown key; {hint}", context)
+            kind = fields[name].annotation
+            if isinstance(value, bool) and kind in (int, float, int | None, float | None):
+                raise PydanticCustomError("not_a_number", "expected a number, not yes or no", {"key": str(key)})
+            matched[name] = value.lower() if isinstance(value, str) and get_origin(kind) is Literal else value
+        return matched
+
+    def files(self) -> Iterator[Path]:
+        """Every file or folder that these settings name. Results record their hashes."""
+        for _, value in self:
+            yield from _files_in(value)
+
+
+def _files_in(value: Any) -> Iterator[Path]:
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, Settings):
+        yield from value.files()
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _files_in(item)
+
+
+def named(default: str) -> BeforeValidator:
+    """For a union told apart by `name`: a bare word stands for {name: word}, and no name for the default."""
+
+    def complete(given: Any) -> Any:
+        if isinstance(given, str):
+            given = {"name": given}
+        if not isinstance(given, dict):
+            return given
+        options = {str(key).lower(): value for key, value in given.items()}
+        return {**options, "name": str(options.get("name", default)).lower()}
+
+    return BeforeValidator(complete)
+
+
+def locate(path: Path | str, info: ValidationInfo) -> Path:
+    """A path in a file counts from that file's folder; one in an override, from the working folder."""
+    context = info.context or {}
+    in_file = Path(path) not in context.get("overridden_paths", ())
+    return ((context.get("folder", Path()) if in_file else Path()) / Path(path).expanduser()).resolve()
+
+
+def _existing(path: Path, info: ValidationInfo) -> Path:
+    found = locate(path, info)
+    if not found.exists() and not (info.context or {}).get("stored"):
+        raise ValueError(f"{found} does not exist")
+    return found
+
+
+NamedFile = Annotated[Path, AfterValidator(_existing)]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Document:
+    """The values of one YAML file, and the line or override that each came from."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._origins: dict[Place, str] = {}
+        self._overridden_paths: set[Path] = set()
+        try:
+            if path.stat().st_size > MAX_BYTES:
+                raise BadInput(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
+            self.values = self._parse(path.read_bytes(), str(path), ()) or {}
+        except OSError as error:
+            raise BadInput(f"{path}: {error.strerror}") from None
+        if not isinstance(self.values, dict):
+            raise BadInput(f"{path}: expected lines of `key: value`")
+
+    def override(self, assignments: Sequence[str]) -> None:
+        """Apply `dotted.key=value` texts. A new `name` drops the options of the old one, so names go first."""
+        for assignment in sorted(assignments, key=lambda text: not text.partition("=")[0].endswith(".name")):
+            dotted, equals, text = assignment.partition("=")
+            if not equals or not dotted:
+                raise BadInput(f"override {assignment}: expected KEY=VALUE, such as budget.runs=500")
+            *parents, last = place = tuple(dotted.strip().split("."))
+            holder = self.values
+            for key in parents:
+                key = _spelt_as_in(holder, key)
+                if not isinstance(holder.get(key), dict):
+                    holder[key] = {"name": holder[key]} if isinstance(holder.get(key), str) else {}
+                holder = holder[key]
+            self._origins = {known: origin for known, origin in self._origins.items() if known[: len(place)] != place}
+            value = self._parse(text, f"override {assignment}", place)
+            last = _spelt_as_in(holder, last)
+            if last.lower() == "name" and str(holder.get(last, value)).lower() != str(value).lower():
+                holder.clear()
+            holder[last] = value
+
+    def refuse(self, place: Place, cause: str) -> BadInput:
+        """The error for the value at `place`, which names its file and line or its override."""
+        known = next((place[:n] for n in range(len(place), 0, -1) if place[:n] in self._origins), ())
+        key = ".".join(map(str, place))
+        return BadInput(f"{self._origins.get(known, self.path)}: {key + ': ' if key else ''}{cause}")
+
+    def validate(self, model: type[Model], *, stored: bool = False) -> Model:
+        """The values as `model`. A `stored` document opens even if the files that it names are gone."""
+        context = {"folder": self.path.parent, "overridden_paths": self._overridden_paths, "stored": stored}
+        try:
+            return model.model_validate(self.values, context=context)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise self.refuse(self._place_of(first), _cause(first)) from None
+
+    def _place_of(self, error: ErrorDetails) -> Place:
+        """Pydantic's location, less the tags of unions, which the user did not write."""
+        context = error.get("ctx", {})
+        place: list[str | int] = []
+        value: Any = self.values
+        for step in error["loc"]:
+            key = _spelt_as_in(value, step) if isinstance(value, dict) and isinstance(step, str) else step
+            if (isinstance(value, dict) and key in value) or (isinstance(value, list) and isinstance(key, int)):
+                place.append(key)
+                value = value[key]  # type: ignore[index]
+        if error["type"] == "missing":
+            place.append(error["loc"][-1])
+        return (*place, *context["key"].split(".")) if "key" in context else tuple(place)
+
+    def _parse(self, source: bytes | str, origin: str, root: Place) -> Any:
+        try:
+            self._check_depth(source, origin)
+            loader = yaml.CSafeLoader(source)
+            node = loader.get_single_node()
+            if node is None:
+                return None
+            self._index(node, origin, root)
+            return loader.construct_document(node)
+        except yaml.MarkedYAMLError as error:
+            line = f", line {error.problem_mark.line + 1}" if error.problem_mark and not root else ""
+            raise BadInput(f"{origin}{line}: not valid YAML: {error.problem}") from None
+        except yaml.YAMLError:
+            raise BadInput(f"{origin}: not UTF-8 text") from None
+
+    @staticmethod
+    def _check_depth(source: bytes | str, origin: str) -> None:
+        depth = 0
+        for event in yaml.parse(source, yaml.CSafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise BadInput(f"{origin}: nested deeper than the limit of {MAX_DEPTH}")
+
+    def _index(self, top: yaml.Node, origin: str, root: Place) -> None:
+        pending: list[tuple[Place, yaml.Node, int]] = [(root, top, top.start_mark.line)]
+        for place, node, line in pending:
+            if len(pending) > MAX_VALUES or len(place) > MAX_DEPTH:
+                raise BadInput(f"{origin}: more than {MAX_VALUES:,} values or {MAX_DEPTH} levels, aliases included")
+            self._origins[place] = origin if root else f"{origin}, line {line + 1}"
+            if isinstance(node, yaml.SequenceNode):
+                pending += [((*place, n), item, item.start_mark.line) for n, item in enumerate(node.value)]
+            elif isinstance(node, yaml.MappingNode):
+                seen = set()
+                for key, item in node.value:
+                    if str(key.value).lower() in seen:
+                        raise BadInput(f"{origin}, line {key.start_mark.line + 1}: {key.value} is given twice")
+                    seen.add(str(key.value).lower())
+                    pending.append(((*place, str(key.value)), item, key.start_mark.line))
+            elif root:
+                self._overridden_paths |= {Path(node.value), Path(node.value.rpartition(":")[0])} - {Path()}
+
+
+def _spelt_as_in(mapping: dict[Any, Any], key: str) -> str:
+    return next((known for known in mapping if str(known).lower() == key.lower()), key)
+
+
+def at(key: str, cause: str) -> PydanticCustomError:
+    """For a model's validator: an error that points at a dotted key below that model."""
+    return PydanticCustomError("at_key", "{cause}", {"key": key, "cause": cause})
+
+
+def _cause(error: ErrorDetails) -> str:
+    context = error.get("ctx", {})
+    if error["type"] == "union_tag_invalid":
+        known = [tag.strip(" '") for tag in context["expected_tags"].split(",")]
+        return f"unknown name '{context['tag']}'; {suggest(context['tag'], known)}"
+    if error["type"] == "missing":
+        return "is required"
+    if error["type"] in ("model_type", "model_attributes_type", "dict_type"):
+        return f"expected keys with values, not {error['input']!r}"
+    cause = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    own_words = error["type"] == "value_error" or isinstance(error["input"], dict | list)
+    return cause if own_words else f"{cause}, not {error['input']!r}"
+
+
+def load_yaml(path: Path, model: type[Model], overrides: Sequence[str] = ()) -> Model:
+    """Read `path` as `model`, or raise BadInput."""
+    document = Document(path)
+    document.override(overrides)
+    return document.validate(model)
