@@ -1,0 +1,26 @@
+# A left turn at a Y without signs.
+map: y_junction
+junction: 100
+rules: y_junction
+ego:
+  route: 2:-1 to 1:1
+  spawn: 20
+  speed_limit: 8
+  length: 4.18
+  width: 1.99
+  model: vehicle.audi.tt
+cars:
+  car1:  # turns left
+    route: 1:-1 to 3:1
+    spawn: 14
+    speed_limit: 4
+    length: 4.79
+    width: 2.16
+  car2:  # behind car1; turns right
+    route: 1:-1 to 2:1
+    spawn: 20
+    speed_limit: 4
+    length: 2.2
+    width: 1.5
+constraints:
+  - queue(car1, car2)

@@ -1,0 +1,1 @@
+"""Intersection tests, each provably harder than the last. See docs/intersections.md."""

@@ -1,0 +1,1 @@
+"""The independent checker. It imports no solver and nothing from `generate`, and trusts no stored event."""

@@ -1,0 +1,149 @@
+"""The proof that a case is solvable and strictly harder than its parent."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+import shapely
+
+from closecall.errors import BadInput
+from closecall.intersection.case import PIECE, Car, Case, Frame, Vehicle
+from closecall.intersection.check import verdict
+from closecall.intersection.check.events import Survey
+from closecall.intersection.check.intervals import Truth, before, simultaneous
+from closecall.intersection.constraints import Event, Queue, Timing, parse_constraint
+from closecall.intersection.motion import Body, Motion, Trip, car_trips
+from closecall.intersection.roads.junction import Junction
+
+ON_THE_MAP = 0.02  # m and degrees by which stored geometry may differ from the map's, for rounding
+
+
+@dataclass(frozen=True)
+class Proof:
+    objections: list[str]
+    separation: list[verdict.Finding] = field(default_factory=list)  # what the separating witness does to added cars
+
+    @property
+    def accepted(self) -> bool:
+        return not self.objections
+
+
+def prove(case: Case, parent: Case | None, junction: Junction, survey: Survey | None = None) -> Proof:
+    """`parent` is None for a first case. A `survey` of the same frame saves finding its events again."""
+    old = parent or case.emptied()
+    # Each stage may rely on those before it.
+    for stage in (_lineage(case, parent), _additions(case, old), _geometry(case, junction), _limits(case)):
+        if objections := list(stage):
+            return Proof(objections)
+    if survey is None or survey.frame != case.frame:
+        survey = Survey(case.frame)
+    cars, ego = car_trips(case), Body(case.frame.ego)
+    passing, separating = Trip(ego, Motion(case.passing)), Trip(ego, Motion(case.separating))
+    kept = {car.name for car in old.cars}
+    old_cars = [car for car in cars if car.vehicle.name in kept]
+    added = [car for car in cars if car.vehicle.name not in kept]
+
+    objections = [f"cars collide: {each}" for a, b in combinations(cars, 2) for each in verdict.collision(a, b)]
+    objections += _conduct(survey, case.cars, cars, passing)
+    objections += _constraints(survey, case, [passing, *cars])
+    objections += [f"the passing witness fails: {each}" for each in verdict.judge(survey, passing, cars)]
+    objections += [
+        f"the separating witness fails the earlier case: {each}" for each in verdict.judge(survey, separating, old_cars)
+    ]
+    separation = [each for car in added for each in verdict.right_of_way(survey, separating, car) if each.decided]
+    if not separation:
+        objections.append("the separating witness violates the right of way of no added car")
+    return Proof(objections, separation)
+
+
+def _lineage(case: Case, parent: Case | None) -> Iterator[str]:
+    if case.step != (parent.step if parent else 0) + 1:
+        yield f"it is step {case.step}, but its parent is " + (f"step {parent.step}" if parent else "missing")
+    if (case.parent and case.parent.sha256) != (parent and parent.digest()):
+        yield "its parent is not the case that it was made from"
+    if parent:
+        if case.frame.map.sha256 != parent.frame.map.sha256:
+            yield "its map differs from its parent's"
+        for name in Frame.model_fields:
+            if name != "map" and getattr(case.frame, name) != getattr(parent.frame, name):
+                yield f"its {name} differs from its parent's"
+
+
+def _additions(case: Case, old: Case) -> Iterator[str]:
+    names = [vehicle.name for vehicle in (case.frame.ego, *case.cars)]
+    if len(set(names)) < len(names):
+        yield "two vehicles have one name"
+    for car in old.cars:
+        if car not in case.cars:
+            yield f"{car.name} is not as it was in the parent"
+    if len(case.cars) <= len(old.cars):
+        yield "it adds no car"
+
+
+def _geometry(case: Case, junction: Junction) -> Iterator[str]:
+    frame = case.frame
+    if (frame.map.sha256, frame.junction) != (junction.network.sha256, junction.id):
+        yield f"{junction.network.file} is not the map that it was made on: the hashes differ"
+        return
+    if [each.route for each in frame.connectors] != [each.route for each in junction.connectors]:
+        yield "its connectors are not the junction's"
+        return
+    for stored, real in zip(frame.connectors, junction.connectors, strict=True):
+        if stored != real and not (
+            stored.turn == real.turn
+            and abs(stored.heading - real.heading) <= ON_THE_MAP
+            and shapely.hausdorff_distance(stored.polygon(), real.polygon()) <= ON_THE_MAP
+        ):
+            yield f"connector {stored.route} is not as on the map"
+    if not set(frame.stop_signs) <= {connector.approach for connector in frame.connectors}:
+        yield "a stop sign stands on no approach"
+    for vehicle in (frame.ego, *case.cars):
+        if not _on_its_route(vehicle, junction):
+            yield f"{vehicle.name} does not follow {vehicle.route} from {vehicle.spawn:g} m before the junction"
+
+
+def _on_its_route(vehicle: Vehicle, junction: Junction) -> bool:
+    try:
+        path = junction.path(vehicle.route, vehicle.spawn)
+    except (BadInput, KeyError):
+        return False
+    return len(path) == len(vehicle.path) and bool(np.abs(np.subtract(path, vehicle.path)).max() <= 2e-3)
+
+
+def _limits(case: Case) -> Iterator[str]:
+    motions = [(car.name, car, car.speeds) for car in case.cars]
+    witnesses = {"the passing witness": case.passing, "the separating witness": case.separating}
+    for name, vehicle, speeds in [*motions, *((name, case.frame.ego, v) for name, v in witnesses.items())]:
+        if (len(speeds) - 1) * PIECE != case.frame.horizon:
+            yield f"the motion of {name} does not last as long as the horizon"
+        yield from (f"{name} is no real motion: {each}" for each in verdict.limits(Trip(Body(vehicle), Motion(speeds))))
+
+
+def _conduct(survey: Survey, cars: list[Car], trips: list[Trip], passing: Trip) -> Iterator[str]:
+    """Cars keep the rules, toward each other and the passing witness, unless they are declared exempt."""
+    for car, trip in zip(cars, trips, strict=True):
+        others = [other for other in (passing, *trips) if other is not trip]
+        findings = [each for other in others for each in verdict.right_of_way(survey, trip, other)]
+        for finding in verdict.stop_sign(survey, trip) + findings:
+            if finding.rule not in car.exempt:
+                yield f"a car breaks a rule from which it is not exempt: {finding}"
+
+
+def _constraints(survey: Survey, case: Case, trips: list[Trip]) -> Iterator[str]:
+    named = {trip.vehicle.name: trip for trip in trips}
+
+    def holds(timing: Timing) -> bool:
+        x, y = (survey.time(named[event.vehicle], event.kind, event.route) for event in (timing.first, timing.second))
+        return (before if timing.relation == "before" else simultaneous)(x, y) == Truth.YES
+
+    def spelt_out(queue: Queue) -> Iterator[Timing]:
+        yield Timing(Event("arrive", queue.leader), "before", Event("arrive", queue.follower))
+        for route in (connector.route for connector in case.frame.connectors):
+            if all(survey.distance(named[name].body, "on", route).occurs for name in queue):
+                yield Timing(Event("off", queue.leader, route), "before", Event("on", queue.follower, route))
+
+    for text in case.constraints:
+        constraint = parse_constraint(text, case.frame, list(case.cars))
+        if not all(map(holds, spelt_out(constraint) if isinstance(constraint, Queue) else [constraint])):
+            yield f"the constraint '{text}' does not hold"

@@ -1,0 +1,114 @@
+"""The YAML files that `new` and `extend` read, and the empty junction that a first one describes."""
+
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
+
+from closecall.documents import Settings
+from closecall.errors import BadInput
+from closecall.intersection.case import (
+    EGO,
+    MOST_CARS,
+    Case,
+    Connector,
+    Frame,
+    Horizon,
+    Kind,
+    Length,
+    Name,
+    Reference,
+    Rule,
+    Spawn,
+    SpeedLimit,
+    Vehicle,
+    Width,
+)
+from closecall.intersection.roads.junction import Junction
+from closecall.intersection.roads.network import MAPS
+
+VIEW = 60.0  # m of each road that pictures show
+
+
+AnyCaseRule = Annotated[Rule, BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)]
+
+
+class VehicleSettings(Settings):
+    route: str  # "9:1 to 45:-1", or "9:1 left"
+    spawn: Spawn = 25.0
+    speed_limit: SpeedLimit = 8.0
+    length: Length = 4.18
+    width: Width = 1.99
+    model: str | None = None
+
+    def place(self, name: str, junction: Junction) -> Vehicle:
+        route = junction.route(self.route)
+        size = self.model_dump(include={"spawn", "speed_limit", "length", "width", "model"})
+        return Vehicle(name=name, route=route, path=junction.path(route, self.spawn), **size)
+
+
+class CarSettings(VehicleSettings):
+    exempt: list[AnyCaseRule] = Field(default=[])
+
+
+class Extension(Settings):
+    cars: Annotated[dict[Name, CarSettings], Field(min_length=1, max_length=MOST_CARS)]
+    constraints: Annotated[list[str], Field(max_length=200)] = Field(default=[])
+    seed: int = 1
+    time_limit: Annotated[float, Field(gt=0)] = 30.0  # s
+
+
+class FirstCase(Extension):
+    map: str  # a file beside this one, or a shipped map's name
+    junction: str | None = None
+    rules: Kind
+    stop_signs: list[str] | None = None  # roads; by default those that the rules imply
+    horizon: Horizon = 35.0
+    ego: VehicleSettings
+
+
+def arms(connectors: list[Connector]) -> tuple[set[tuple[str, bool]], set[tuple[str, bool]]]:
+    """All the arms by which traffic comes in, and those from which it can go straight on."""
+    return {each.arm for each in connectors}, {each.arm for each in connectors if each.turn == "straight"}
+
+
+def likely_rules(junction: Junction) -> Kind:
+    """Maps seldom say which signs govern a junction, so go by its shape."""
+    every, through = arms(junction.connectors)
+    if len(every) >= 4:
+        return "all_way_stop"
+    return "t_junction" if through and through != every else "y_junction"
+
+
+def empty_case(
+    junction: Junction, rules: Kind, ego: VehicleSettings, horizon: float, stop_signs: list[str] | None = None
+) -> Case:
+    """Step 0, for the generator to extend. It has no witnesses yet: both stand still."""
+    file = junction.network.file
+    frame = Frame(
+        map=Reference(file=file.stem if file.parent == MAPS else str(file), sha256=junction.network.sha256),
+        junction=junction.id,
+        rules=rules,
+        stop_signs=_signed_approaches(junction, rules, stop_signs),
+        horizon=horizon,
+        ego=ego.place(EGO, junction),
+        connectors=junction.connectors,
+    )
+    return Case(step=0, frame=frame, cars=[], passing=[0, 0], separating=[0, 0], lanes=junction.surroundings(VIEW))
+
+
+def _signed_approaches(junction: Junction, rules: Kind, roads: list[str] | None) -> list[str]:
+    every, through = arms(junction.connectors)
+    if rules == "t_junction" and through in (set(), every):
+        which = "every road has" if through else "no road has"
+        raise BadInput(
+            f"{junction.where}: t_junction needs a through road and a minor one, but {which} a way straight on"
+        )
+    signed = {"all_way_stop": every, "t_junction": every - through}.get(rules, set())
+    if roads is not None:
+        known = sorted({road for road, _ in every})
+        if unknown := set(roads) - set(known):
+            raise BadInput(
+                f"{junction.where}: stop_signs names road {min(unknown)}, but its roads are {', '.join(known)}"
+            )
+        signed = {arm for arm in every if arm[0] in roads}
+    return sorted({each.approach for each in junction.connectors if each.arm in signed})

@@ -1,0 +1,151 @@
+"""A problem as the facts that rules/schedule.lp is given."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise, permutations
+from typing import NamedTuple
+
+from closecall.intersection.case import PIECE
+from closecall.intersection.constraints import Event
+from closecall.intersection.generate.problem import PASSING, SEPARATING, Mover, Problem
+
+ZERO = "0"
+HEADWAY = 300, 150, 0  # ms between a leader and its follower, by how many of the two are settled
+DAWDLE = 1500  # ms that a brisk crossing may take beyond the least
+
+
+class Pace(NamedTuple):
+    """What a schedule expects of a vehicle, in m/s². Less than the limits leaves its real motion room to catch up."""
+
+    acceleration: float
+    braking: float
+
+
+class Moment(NamedTuple):
+    mark: str
+    offset: int = 0
+
+
+class Gap(NamedTuple):
+    """Mark `later` comes at least `ms` after mark `earlier`."""
+
+    earlier: str
+    later: str
+    ms: int
+
+
+class Facts:
+    """`marks` holds each unsettled vehicle's marks by distance, and `gaps` those between marks by choice."""
+
+    def __init__(self, problem: Problem, pace: Pace) -> None:
+        self.problem, self.pace = problem, pace
+        self.marks: dict[str, dict[float, str]] = defaultdict(dict)
+        self.gaps: dict[str, list[Gap]] = defaultdict(list)  # those under "" always hold
+        self._horizon = round(problem.frame.horizon * 1000)
+        self._count = 0
+        movers = list(problem.movers.values())
+        lines = [line for mover in movers for line in self._vehicle(mover)]
+        lines += [line for a, b in permutations(movers, 2) for line in self._pair(a, b)]
+        for index, (first, relation, second) in enumerate(problem.timings):
+            lines += [f"required({relation}(first({index}),second({index})))."]
+            lines += [self._at(f"first({index})", first), self._at(f"second({index})", second)]
+        # The marks are complete only now.
+        lines += [line for name in problem.unsettled for line in self._own_pace(problem.movers[name])]
+        for choice, gaps in self.gaps.items():
+            lines += [f"gap({choice}{',' if choice else ''}{x},{y},{ms})." for x, y, ms in gaps]
+        self.text = "\n".join(lines)
+
+    def _vehicle(self, mover: Mover) -> Iterator[str]:
+        frame, name = self.problem.frame, mover.name
+        connector = frame.connector(mover.vehicle.route)
+        yield f"heading({name},{round(connector.heading * 1000)}). turn({name},{connector.turn})."
+        if connector.arm in {each.arm for each in frame.connectors if each.turn == "straight"}:
+            yield f"through({name})."
+        if not mover.old and name not in (PASSING, SEPARATING):
+            yield f"added({name})."
+        yield from (f"exempt({name},{rule.lower()})." for rule in mover.exempt)
+        yield from (self._at(f"{kind}({name})", Event(kind, name)) for kind in ("arrive", "enter"))
+
+    def _pair(self, a: Mover, b: Mover) -> Iterator[str]:
+        """How a must treat b. The witnesses are alternatives, and the separating one owes the added cars nothing."""
+        if {a.name, b.name} == {PASSING, SEPARATING} or (a.old and b.old):
+            return
+        other = b if a.name == SEPARATING else a if b.name == SEPARATING else None
+        bound = other is None or (other.old and self.problem.movers[SEPARATING].motion is None)
+        geometry = self.problem.geometry
+        if geometry.conflict(a.sweep, b.sweep):
+            yield f"meets({a.name},{b.name})."
+            for kind in ("on", "off"):
+                yield self._at(f"{kind}({a.name},{b.name})", Event(kind, a.name, b.vehicle.route))
+            if bound and b.name != SEPARATING:
+                yield f"obeys({a.name},{b.name})."
+        settled = (a.motion is not None) + (b.motion is not None)
+        if bound and settled < 2 and (stairs := geometry.staircase(a.sweep, b.sweep)):
+            if a.name < b.name:
+                yield f"could_touch({a.name},{b.name})."
+            leaders, followers = zip(*stairs, strict=True)
+            for x, y in zip(self._reaching(a, leaders), self._reaching(b, followers), strict=True):
+                if y.offset <= self._horizon:  # else the follower never gets there
+                    gap = Gap(x.mark, y.mark, x.offset - y.offset + HEADWAY[settled])
+                    self.gaps[f"leads({a.name},{b.name})"].append(gap)
+
+    def _at(self, term: str, event: Event) -> str:
+        mover = self.problem.movers[event.vehicle]
+        if event.kind == "stop" and mover.motion:
+            [moment] = self._settled([mover.stop_time() or math.inf])
+        else:
+            [moment] = self._reaching(mover, (mover.distance(event),))
+        return f"at({term},{moment.mark},{moment.offset})."
+
+    def _settled(self, times: list[float]) -> list[Moment]:
+        return [Moment(ZERO, round(min(time * 1000, self._horizon + 5000))) for time in times]
+
+    def _reaching(self, mover: Mover, distances: tuple[float, ...]) -> list[Moment]:
+        if mover.motion:
+            return self._settled(mover.motion.time(distances).tolist())
+        marks = self.marks[mover.name]
+        for distance in distances:
+            if distance > 0 and distance not in marks:
+                self._count += 1
+                marks[distance] = f"t({self._count})"
+        return [Moment(marks.get(distance, ZERO)) for distance in distances]
+
+    def _own_pace(self, mover: Mover) -> Iterator[str]:
+        """The least times between a vehicle's own marks, its deadline, and what is wished of it."""
+        sweep, limit, always = mover.sweep, mover.vehicle.speed_limit, self.gaps[""]
+        acceleration, braking = self.pace
+        enter, leave = (moment.mark for moment in self._reaching(mover, (sweep.enter, sweep.exit)))
+        stop = self._reaching(mover, (sweep.stop,))[0].mark if mover.stops else None
+        marks = [(0.0, ZERO), *sorted(self.marks[mover.name].items())]
+        # Rounding the totals, not the differences, keeps the errors from adding up.
+        always += [Gap(x, y, round(b / limit * 1000) - round(a / limit * 1000)) for (a, x), (b, y) in pairwise(marks)]
+        always += [Gap(ZERO, mark, _from_rest(distance, limit, acceleration)) for distance, mark in marks[1:]]
+        if stop:
+            share = braking / (acceleration + braking)
+            up, down = sweep.stop * share, sweep.stop * (1 - share)
+            always.append(Gap(ZERO, stop, _from_rest(up, limit, acceleration) + _from_rest(down, limit, braking)))
+            dwell = round(PIECE * 1000)  # a halt falls on a piece's end
+            for distance, mark in marks[1:]:
+                if distance < sweep.stop:
+                    always.append(Gap(mark, stop, _from_rest(sweep.stop - distance, limit, braking)))
+                elif distance > sweep.stop:
+                    always.append(Gap(stop, mark, dwell + _from_rest(distance - sweep.stop, limit, acceleration)))
+        always.append(Gap(leave, ZERO, 100 - self._horizon))
+
+        # Drivers wait before a junction, not in it.
+        crossing = _from_rest(sweep.exit - sweep.enter, limit, acceleration) + DAWDLE
+        self.gaps[f"brisk({mover.name})"] = [Gap(leave, enter, -crossing)]
+        yield f"wish(brisk({mover.name}),1000)."
+        # The quickest way through the parent is the one most worth ruling out; then leave time for later steps.
+        if rank := {SEPARATING: 800, PASSING: 400}.get(mover.name):
+            for second in range(int(sweep.exit / limit) + 1, self._horizon // 1000):
+                self.gaps[f"by({mover.name},{second})"] = [Gap(leave, ZERO, -1000 * second)]
+                yield f"wish(by({mover.name},{second}),{rank - second})."
+
+
+def _from_rest(distance: float, limit: float, acceleration: float) -> int:
+    """Milliseconds to cover a distance from rest, or to come to rest over it."""
+    if distance < limit**2 / (2 * acceleration):
+        return round(1000 * math.sqrt(2 * distance / acceleration))
+    return round(1000 * (distance / limit + limit / (2 * acceleration)))

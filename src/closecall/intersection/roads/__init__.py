@@ -1,0 +1,1 @@
+"""Roads from OpenDRIVE: lanes, junctions and the paths through them."""

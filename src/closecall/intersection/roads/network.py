@@ -1,0 +1,126 @@
+"""An OpenDRIVE file as a graph of lanes."""
+
+import hashlib
+import math
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from closecall.errors import BadInput
+from closecall.intersection.roads.road import Road, Strip, word
+
+MAPS = Path(__file__).parent.parent / "maps"
+LARGEST = 200_000_000  # bytes
+WIDEST_GAP = 0.5  # m between the centre lines of linked lanes
+
+
+class Lane(NamedTuple):
+    road: str
+    section: int
+    id: int  # negative ids run along the reference line
+
+    def __str__(self) -> str:
+        return f"{self.road}:{self.id}"
+
+
+def find_map(name: str | Path, folder: Path = Path()) -> Path:
+    """A file, taken from `folder`, or else the shipped map of that name."""
+    shipped = {file.stem: file for file in sorted(MAPS.glob("*.xodr"))}
+    file = folder / Path(name).expanduser()
+    if file.is_file():
+        return file.resolve()
+    if str(name) in shipped:
+        return shipped[str(name)]
+    raise BadInput(f"{file}: no such map. Give an OpenDRIVE file, or one of {', '.join(shipped)}")
+
+
+class Network:
+    """The roads and junctions of one map."""
+
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        try:
+            if file.stat().st_size > LARGEST:
+                raise BadInput(f"{file}: a map may have at most {LARGEST // 10**6} MB")
+            data = file.read_bytes()
+            root = ElementTree.fromstring(data.lstrip())
+        except OSError as error:
+            raise BadInput(f"{file}: {error.strerror}") from error
+        except (ElementTree.ParseError, LookupError, ValueError) as error:
+            if isinstance(error, BadInput):
+                raise
+            raise BadInput(f"{file}: not readable as XML: {error}") from error
+        self.sha256 = hashlib.sha256(data).hexdigest()
+        if root.tag.startswith("{"):
+            for element in root.iter():
+                element.tag = element.tag.rpartition("}")[2]
+        if root.tag != "OpenDRIVE":
+            raise BadInput(f"{file}: not an OpenDRIVE map: it starts with <{root.tag}>")
+        self.roads: dict[str, Road] = {}
+        self.inside: dict[str, list[Road]] = defaultdict(list)
+        for element in root.findall("road"):
+            road = Road(element, str(file))
+            if self.roads.setdefault(road.id, road) is not road:
+                raise BadInput(f"{file}: two roads have the id {road.id}")
+            self.inside[road.junction].append(road)
+        self.junctions = {each.get("id", "").strip(): each for each in root.findall("junction")}
+        groups = [group for group in root.findall("junctionGroup") if word(group, "type") == "roundabout"]
+        self.roundabouts = {member.get("junction") for group in groups for member in group}
+        self._strips: dict[Lane, Strip] = {}
+
+    def road(self, id: str | None) -> Road:
+        road = self.roads.get((id or "").strip())
+        if road is None:
+            raise BadInput(f"{self.file}: a link names road {id}, which the map does not have")
+        return road
+
+    def strip(self, lane: Lane) -> Strip:
+        if lane not in self._strips:
+            self._strips[lane] = self.roads[lane.road].strip(lane.section, lane.id)
+        return self._strips[lane]
+
+    def neighbours(self, lane: Lane, *, ahead: bool) -> list[Lane]:
+        """The lanes that traffic goes on to, or comes from: those that are linked, and do meet this one."""
+        return [other for other in self.linked(lane, ahead=ahead) if self.gap(lane, other, ahead=ahead) <= WIDEST_GAP]
+
+    def gap(self, lane: Lane, other: Lane, *, ahead: bool) -> float:
+        first, second = (lane, other) if ahead else (other, lane)
+        return math.dist(self.strip(first).centre[-1], self.strip(second).centre[0])
+
+    def linked(self, lane: Lane, *, ahead: bool) -> list[Lane]:
+        road = self.roads[lane.road]
+        step = 1 if (lane.id < 0) == ahead else -1
+        end = "successor" if step > 0 else "predecessor"
+        ids = road.linked_lanes(lane.section, lane.id, end)
+        if 0 <= lane.section + step < len(road.sections):
+            onward = road.drivable(lane.section + step)
+            return [Lane(road.id, lane.section + step, id) for id in ids or [lane.id] if id in onward]
+        link = road.element.find(f"link/{end}")
+        if link is None:
+            return []
+        if word(link, "elementType") == "junction":
+            return self._into_junction(lane, link.get("elementId", "").strip(), ahead=ahead)
+        ends = self.ends(self.road(link.get("elementId")), first=ahead)
+        return [other for other in ends if other.id in ids or not ids]
+
+    def ends(self, road: Road, *, first: bool) -> list[Lane]:
+        """The lanes by which traffic enters a road (`first`), or leaves it."""
+        low, high = 0, len(road.sections) - 1
+        along, against = (low, high) if first else (high, low)
+        return [Lane(road.id, along, id) for id in road.drivable(along) if id < 0] + [
+            Lane(road.id, against, id) for id in road.drivable(against) if id > 0
+        ]
+
+    def _into_junction(self, lane: Lane, junction: str, *, ahead: bool) -> list[Lane]:
+        """A junction's table often lists only the ways in, so take every road in it that links to this one."""
+        roads = [
+            road
+            for road in self.inside[junction]
+            if any(link.get("elementId", "").strip() == lane.road for link in road.element.findall("link/*"))
+        ]
+        for connection in self.junctions.get(junction, ElementTree.Element("junction")).findall("connection"):
+            pair = {connection.get("incomingRoad"), connection.get("linkedRoad")}
+            if lane.road in pair:  # a direct junction has no roads of its own
+                roads += [self.road(id) for id in sorted(filter(None, pair - {lane.road}))]
+        return [other for road in roads for other in self.ends(road, first=ahead)]

@@ -1,0 +1,2 @@
+% Four roads and no signs.
+in_force(inside; right; left).
