@@ -89,7 +89,9 @@ def ladder(
         typer.Option(help="all_way_stop, open_four_way, t_junction or y_junction. By default, from the shape."),
     ] = None,
     ego: Annotated[str | None, typer.Option(help="The ego's route. By default, the most contested left turn.")] = None,
-    horizon: Annotated[int | None, typer.Option(min=5, max=300, help="Seconds. By default, 15 + 4 a step.")] = None,
+    horizon: Annotated[
+        int | None, typer.Option(min=5, max=300, help="Seconds. By default 35, and 3 a step past 8.")
+    ] = None,
     seed: int = 1,
     time_limit: Annotated[float, typer.Option(min=0, help="Seconds for the whole search.")] = 120,
 ) -> None:

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from closecall.intersection.case import PIECE
 from closecall.intersection.constraints import Event
 from closecall.intersection.generate.problem import PASSING, SEPARATING, Mover, Problem
+from closecall.intersection.generate.profile import SHORT
 
 ZERO = "0"
 HEADWAY = 300, 150, 0  # ms between a leader and its follower, by how many of the two are settled
 DAWDLE = 1500  # ms that a brisk crossing may take beyond the least
+LEAD = 4000  # ms by which a late car may arrive before the patient witness enters
 
 
 class Pace(NamedTuple):
@@ -20,6 +22,7 @@ class Pace(NamedTuple):
 
     acceleration: float
     braking: float
+    smoothness: float  # m of lag at one mark that are worth saving 1 m/s of braking
 
 
 class Moment(NamedTuple):
@@ -50,8 +53,9 @@ class Facts:
         for index, (first, relation, second) in enumerate(problem.timings):
             lines += [f"required({relation}(first({index}),second({index})))."]
             lines += [self._at(f"first({index})", first), self._at(f"second({index})", second)]
-        # The marks are complete only now.
-        lines += [line for name in problem.unsettled for line in self._own_pace(problem.movers[name])]
+        lines += [line for name in problem.unsettled for line in self._wishes(problem.movers[name])]
+        for name in problem.unsettled:  # the marks are complete only now
+            self._own_pace(problem.movers[name])
         for choice, gaps in self.gaps.items():
             lines += [f"gap({choice}{',' if choice else ''}{x},{y},{ms})." for x, y, ms in gaps]
         self.text = "\n".join(lines)
@@ -111,37 +115,54 @@ class Facts:
                 marks[distance] = f"t({self._count})"
         return [Moment(marks.get(distance, ZERO)) for distance in distances]
 
-    def _own_pace(self, mover: Mover) -> Iterator[str]:
-        """The least times between a vehicle's own marks, its deadline, and what is wished of it."""
-        sweep, limit, always = mover.sweep, mover.vehicle.speed_limit, self.gaps[""]
-        acceleration, braking = self.pace
-        enter, leave = (moment.mark for moment in self._reaching(mover, (sweep.enter, sweep.exit)))
-        stop = self._reaching(mover, (sweep.stop,))[0].mark if mover.stops else None
-        marks = [(0.0, ZERO), *sorted(self.marks[mover.name].items())]
-        # Rounding the totals, not the differences, keeps the errors from adding up.
-        always += [Gap(x, y, round(b / limit * 1000) - round(a / limit * 1000)) for (a, x), (b, y) in pairwise(marks)]
-        always += [Gap(ZERO, mark, _from_rest(distance, limit, acceleration)) for distance, mark in marks[1:]]
-        if stop:
-            share = braking / (acceleration + braking)
-            up, down = sweep.stop * share, sweep.stop * (1 - share)
-            always.append(Gap(ZERO, stop, _from_rest(up, limit, acceleration) + _from_rest(down, limit, braking)))
-            dwell = round(PIECE * 1000)  # a halt falls on a piece's end
-            for distance, mark in marks[1:]:
-                if distance < sweep.stop:
-                    always.append(Gap(mark, stop, _from_rest(sweep.stop - distance, limit, braking)))
-                elif distance > sweep.stop:
-                    always.append(Gap(stop, mark, dwell + _from_rest(distance - sweep.stop, limit, acceleration)))
-        always.append(Gap(leave, ZERO, 100 - self._horizon))
+    def _own_pace(self, mover: Mover) -> None:
+        """The least times between a vehicle's own marks, and its deadline."""
+        sweep, always = mover.sweep, self.gaps[""]
+        always.append(Gap(self._mark(mover, sweep.exit), ZERO, 100 - self._horizon))
+        stop = self._mark(mover, sweep.stop) if mover.stops else ZERO
+        if mover.timed_stop:
+            # The event is the first slow moment after arriving, so the vehicle must not arrive early and wait.
+            braking = self._soonest(mover, sweep.stop) - self._soonest(mover, sweep.arrive)
+            always.append(Gap(stop, self._mark(mover, sweep.arrive), -500 - braking))
+        # However long it has waited, a vehicle is nowhere faster than on its quickest run.
+        marks = [(0, ZERO), *((self._soonest(mover, at), mark) for at, mark in sorted(self.marks[mover.name].items()))]
+        always += [Gap(x, y, later - earlier) for (earlier, x), (later, y) in pairwise(marks)]
 
+    def _soonest(self, mover: Mover, distance: float) -> int:
+        """When the quickest run gets there, in ms. Rounding totals, not differences, keeps errors from adding up."""
+        limit, stop, (acceleration, braking, _) = mover.vehicle.speed_limit, mover.sweep.stop, self.pace
+        peak = stop * braking / (acceleration + braking)
+        if not mover.stops or distance <= peak:
+            return _from_rest(distance, limit, acceleration)
+        halted = _from_rest(peak, limit, acceleration) + _from_rest(stop - peak, limit, braking)
+        if distance <= stop:
+            return halted - _from_rest(stop - distance, limit, braking)
+        return halted + round(PIECE * 1000) + _from_rest(distance - stop, limit, acceleration)  # it halts on a knot
+
+    def _mark(self, mover: Mover, distance: float) -> str:
+        return self._reaching(mover, (distance,))[0].mark
+
+    def _wishes(self, mover: Mover) -> Iterator[str]:
+        name, sweep, limit = mover.name, mover.sweep, mover.vehicle.speed_limit
+        enter, leave = self._mark(mover, sweep.enter), self._mark(mover, sweep.exit)
+        seconds = range(1, self._horizon // 1000)
         # Drivers wait before a junction, not in it.
-        crossing = _from_rest(sweep.exit - sweep.enter, limit, acceleration) + DAWDLE
-        self.gaps[f"brisk({mover.name})"] = [Gap(leave, enter, -crossing)]
-        yield f"wish(brisk({mover.name}),1000)."
-        # The quickest way through the parent is the one most worth ruling out; then leave time for later steps.
-        if rank := {SEPARATING: 800, PASSING: 400}.get(mover.name):
-            for second in range(int(sweep.exit / limit) + 1, self._horizon // 1000):
-                self.gaps[f"by({mover.name},{second})"] = [Gap(leave, ZERO, -1000 * second)]
-                yield f"wish(by({mover.name},{second}),{rank - second})."
+        crossing = _from_rest(sweep.exit - sweep.enter, limit, self.pace.acceleration) + DAWDLE
+        wishes = {f"brisk({name})": (1000, Gap(leave, enter, -crossing))}
+        if name == SEPARATING and self.problem.patient:
+            wishes |= {f"after({second})": (500 + second, Gap(ZERO, enter, 1000 * second)) for second in seconds}
+        elif rank := {SEPARATING: 800, PASSING: 400}.get(name):
+            # The quickest way through the parent is the one most worth ruling out; then leave time for later steps.
+            wishes |= {f"by({name},{second})": (rank - second, Gap(leave, ZERO, -1000 * second)) for second in seconds}
+        elif self.problem.patient:
+            # The car is there for the latest behaviours, so it stays at its start, out of the others' way.
+            separating = self.problem.movers[SEPARATING]
+            [late] = self._reaching(separating, (separating.sweep.enter,))
+            run_up = self._soonest(mover, sweep.arrive) + LEAD
+            wishes[f"just_in_time({name})"] = 900, Gap(late.mark, self._mark(mover, SHORT), late.offset - run_up)
+        for choice, (rank, gap) in wishes.items():
+            self.gaps[choice] = [gap]
+            yield f"wish({choice},{rank})."
 
 
 def _from_rest(distance: float, limit: float, acceleration: float) -> int:

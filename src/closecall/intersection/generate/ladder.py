@@ -1,9 +1,14 @@
-"""Ever harder cases from a junction alone. Each step tries to rule out the way in which the last one was solved."""
+"""Ever harder cases from a junction alone.
+
+The steps narrow the ego's window from both ends. Odd ones rule out the quickest solution so far, which catches a driver
+that does not give way. Even ones rule out the latest, which catches one that just waits until the road is empty.
+"""
 
 import random
 import time
 from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 
 from closecall.errors import BadInput
 from closecall.intersection.case import EGO, Case, Connector, Kind
@@ -12,13 +17,20 @@ from closecall.intersection.generate.search import Addition, Found, Generator
 from closecall.intersection.generate.sweep import Geometry
 from closecall.intersection.roads.junction import Junction
 
-EGO_SPAWN, FIRST_SPAWN, QUEUE_SPACING = 25.0, 10.0, 9.0  # m
+EGO_SPAWN, FIRST_SPAWN, FURTHEST_SPAWN, QUEUE_SPACING = 25.0, 10, 120, 7  # m
+SPEED_LIMITS = 4, 6, 8  # m/s
 MOST_EGO_ROUTES = 4
 
 
+class _Aim(NamedTuple):
+    constraints: list[str]
+    outlaw: list[float] | None = None
+    patient: bool = False
+
+
 def horizon_for(steps: int) -> float:
-    """Yielding to one more car costs the ego some seconds."""
-    return max(35.0, 15.0 + 4 * steps)
+    """Each car takes some seconds out of the ego's window."""
+    return max(35.0, 11.0 + 3 * steps)
 
 
 def build_ladder(
@@ -84,19 +96,35 @@ def _step(generator: Generator, case: Case, chance: random.Random, deadline: flo
     used = [case.frame.connector(car.route) for car in case.cars]
     rivals.sort(key=lambda rival: (sum(each.arm == rival.arm for each in used), used.count(rival)))
     name = f"car{case.step + 1}"
-    # Best is a car for which the last solution would have had to wait. Failing that, any that makes the case harder.
-    waits = [f"off({name}, {EGO}) before on({EGO}, {name})"]
-    aims: list[tuple[list[float] | None, list[str]]] = [(case.passing, waits)] if case.step else []
-    for (outlaw, constraints), rival in product([*aims, (None, waits), (None, [])], rivals):
-        queue = [car.spawn for car, each in zip(case.cars, used, strict=True) if each.approach == rival.approach]
-        spawn = max(queue) + QUEUE_SPACING if queue else FIRST_SPAWN
-        settings = VehicleSettings(route=rival.route, spawn=spawn, length=4.6, width=1.9)
-        seed = chance.randrange(2**31)
+    ego_waits, car_waits = ([f"off({a}, {b}) before on({b}, {a})"] for a, b in ((name, EGO), (EGO, name)))
+    aims = [_Aim(ego_waits), _Aim([])]  # failing all else, any car that makes the case harder
+    if case.step:
+        aims.insert(0, _Aim(ego_waits, outlaw=case.passing))
+    if case.step % 2:
+        aims.insert(0, _Aim(car_waits, patient=True))
+    for (constraints, outlaw, patient), rival in product(aims, rivals):
+        taken = {car.spawn for car, each in zip(case.cars, used, strict=True) if each.approach == rival.approach}
+        room = generator.junction.run_up(rival.route, FURTHEST_SPAWN if patient else 500)
+        free = [spawn for spawn in range(FIRST_SPAWN, int(room) + 1, QUEUE_SPACING) if spawn not in taken]
+        if not free:
+            continue
+        # A late car starts far back, which leaves the head of its lane to the early ones.
+        spawn, limit = (free[-1], 8) if patient else (free[0], chance.choice(SPEED_LIMITS))
+        settings = VehicleSettings(route=rival.route, spawn=spawn, speed_limit=limit, length=4.6, width=1.9)
         try:
             car = Addition(settings.place(name, generator.junction))
-            found = generator.extend(case, [car], constraints, seed=seed, deadline=deadline, rounds=2, outlaw=outlaw)
+            found = generator.extend(
+                case,
+                [car],
+                constraints,
+                seed=chance.randrange(2**31),
+                deadline=deadline,
+                rounds=2,
+                outlaw=outlaw,
+                patient=patient,
+            )
         except BadInput:
-            continue  # no room for this car; there are others to try
+            continue  # this car does not fit; there are others to try
         if found:
             return found
     return None

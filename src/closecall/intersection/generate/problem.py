@@ -21,6 +21,7 @@ class Mover:
     exempt: tuple[Rule, ...] = ()
     old: bool = False  # it comes settled from the parent
     motion: Motion | None = None
+    timed_stop: bool = False  # a constraint says when it stops
 
     def distance(self, event: Event) -> float:
         if event.route:
@@ -40,6 +41,7 @@ class Problem:
     geometry: Geometry
     movers: dict[str, Mover]
     timings: list[Timing] = field(default_factory=list)  # their events name movers
+    patient: bool = False  # the separating witness should be the latest way through the parent, not the quickest
 
     @property
     def unsettled(self) -> list[str]:

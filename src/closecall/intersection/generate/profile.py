@@ -6,17 +6,17 @@ from typing import NamedTuple
 import highspy
 import numpy as np
 
-from closecall.intersection.case import HARDEST_ACCELERATION, HARDEST_BRAKING, PIECE
+from closecall.intersection.case import HARDEST_ACCELERATION, HARDEST_BRAKING, PIECE, STOPPED
 
 SHORT = 0.05  # m by which a mark is missed or passed, so that no vehicle rests on an event's very edge
 SPARE = 0.01  # m/s² below the limits, for rounding the speeds
-BRAKING_COST = 0.6  # m of progress at one mark that 1 m/s of braking is worth
 
 
 class Halt(NamedTuple):
     time: float
     nearest: float  # m from the start
     furthest: float
+    rolling_from: float  # from this time until the halt, it must not count as stopped
 
 
 class Timetable(NamedTuple):
@@ -27,7 +27,7 @@ class Timetable(NamedTuple):
     halt: Halt | None
 
 
-def plan_speeds(timetable: Timetable, speed_limit: float, horizon: float) -> list[float] | None:
+def plan_speeds(timetable: Timetable, speed_limit: float, horizon: float, smoothness: float) -> list[float] | None:
     """Speeds, one every PIECE from rest, or None if the timetable cannot be kept."""
     n = round(horizon / PIECE)
     k = np.arange(n)
@@ -38,6 +38,7 @@ def plan_speeds(timetable: Timetable, speed_limit: float, horizon: float) -> lis
     if halt := timetable.halt:
         knot = min(math.ceil(halt.time / PIECE), n)
         lower[s + knot], upper[s + knot], upper[v + knot] = halt.nearest, halt.furthest, 0
+        lower[v + max(int(halt.rolling_from / PIECE), 1) : v + knot] = STOPPED + 0.1
 
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
@@ -71,7 +72,7 @@ def plan_speeds(timetable: Timetable, speed_limit: float, horizon: float) -> lis
             add_rows(columns, weights, np.zeros(len(time)), np.maximum(distance - SHORT, 0))
             np.subtract.at(cost, columns, weights)
     cost[s:v] -= 0.01
-    cost[brake:] = BRAKING_COST
+    cost[brake:] = smoothness
     highs.changeColsCost(len(cost), np.arange(len(cost)), cost)
     highs.run()
     if highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:

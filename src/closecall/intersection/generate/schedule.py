@@ -55,10 +55,12 @@ def _timetable(facts: Facts, name: str, times: dict[str, float], shown: list[cli
             mark, ms = symbol.arguments
             latest.append((str(mark), ms.number))
     latest += [(gap.earlier, -gap.ms) for gap in gaps if gap.later == ZERO]
-    sweep, halt = mover.sweep, None
+    sweep, horizon, halt = mover.sweep, facts.problem.frame.horizon, None
     if mover.stops:
         stop = facts.marks[name][sweep.stop]
-        halt = Halt(times[stop], max(sweep.stop - 0.5, sweep.arrive + 0.1), (sweep.stop + sweep.enter) / 2)
+        rolling_from = times.get(facts.marks[name].get(sweep.arrive, ZERO), 0) if mover.timed_stop else horizon
+        nearest, furthest = max(sweep.stop - 0.5, sweep.arrive + 0.1), (sweep.stop + sweep.enter) / 2
+        halt = Halt(times[stop], nearest, furthest, rolling_from)
         del distances[stop]
     return Timetable(
         not_before=[(times[mark], distance) for mark, distance in distances.items()],

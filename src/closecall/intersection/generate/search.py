@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, count
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from closecall.intersection.generate.sweep import Geometry
 from closecall.intersection.motion import Motion
 from closecall.intersection.roads.junction import Junction
 
-PACES = Pace(3, 4), Pace(3.9, 7.5), Pace(2, 3)
+PACES = Pace(3, 4, smoothness=10), Pace(3.9, 7.5, smoothness=0.5), Pace(2, 3, smoothness=0.5)
 ORDERINGS = 3  # tried for each vehicle before backing up
 BACKUPS = 12  # in one round, before the next starts afresh
 
@@ -63,12 +63,14 @@ class Generator:
         deadline: float,
         rounds: int | None = None,
         outlaw: list[float] | None = None,
+        patient: bool = False,
     ) -> Found | None:
         """A strictly harder case that the checker has accepted, or None if none turns up.
 
         `deadline` is on `time.monotonic`. `outlaw` fixes the separating witness to speeds that pass the parent.
+        Otherwise it is as quick as can be, or, if `patient`, as late.
         """
-        problem = self._problem(parent, additions, constraints, outlaw)
+        problem = replace(self._problem(parent, additions, constraints, outlaw), patient=patient)
         chance, spent = random.Random(seed), 0.0
         hopeless: set[Pace] = set()
         for number in count() if rounds is None else range(rounds):
@@ -104,9 +106,11 @@ class Generator:
 
         def mover(name: str, vehicle: Vehicle, exempt: tuple[Rule, ...] = (), old: list[float] | None = None) -> Mover:
             signed = frame.connector(vehicle.route).approach in frame.stop_signs and "STOP" not in exempt
-            stops = signed or (vehicle.name in asked_to_stop and name != SEPARATING)
+            timed = vehicle.name in asked_to_stop and name != SEPARATING
             motion = None if old is None else Motion(old)
-            return Mover(name, vehicle, self.geometry.sweep(vehicle), stops, exempt, old is not None, motion)
+            return Mover(
+                name, vehicle, self.geometry.sweep(vehicle), signed or timed, exempt, old is not None, motion, timed
+            )
 
         movers = [mover(terms[car.name], car, tuple(car.exempt), car.speeds) for car in parent.cars]
         movers += [mover(terms[vehicle.name], vehicle, exempt) for vehicle, exempt in additions]
@@ -167,7 +171,8 @@ def _settle(problem: Problem, attempt: _Round) -> Iterator[Problem]:
         attempt.ordered = True
         if timetable not in tried:
             tried.append(timetable)
-            if speeds := plan_speeds(timetable, problem.movers[name].vehicle.speed_limit, problem.frame.horizon):
+            limit = problem.movers[name].vehicle.speed_limit
+            if speeds := plan_speeds(timetable, limit, problem.frame.horizon, attempt.pace.smoothness):
                 yield from _settle(problem.settle(name, speeds), attempt)
             attempt.backups += 1
         if attempt.backups > BACKUPS or time.monotonic() > attempt.deadline:

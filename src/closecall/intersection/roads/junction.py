@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import permutations
 
 import numpy as np
 import shapely
@@ -11,7 +12,7 @@ import shapely
 from closecall.errors import BadInput
 from closecall.intersection.case import Connector, Outline, Poses, Turn
 from closecall.intersection.roads.network import WIDEST_GAP, Lane, Network
-from closecall.intersection.roads.road import SPACING, word
+from closecall.intersection.roads.road import SPACING, Road, word
 from closecall.methods.base import Floats
 
 RUN_OUT = 30.0  # m that a path goes on past the junction
@@ -108,6 +109,7 @@ class Junction:
             inner = network.road(connection.get("connectingRoad"))
             outer = network.road(connection.get("incomingRoad"))
             links = {(inner.number(each, "from"), inner.number(each, "to")) for each in connection.findall("laneLink")}
+            self._refuse_missing_lanes(outer, inner, links)
             for first in network.ends(inner, first=True):
                 if word(connection, "contactPoint") == ("end" if first.id < 0 else "start"):
                     continue  # this lane leaves the junction there
@@ -117,6 +119,14 @@ class Junction:
                 if ways_in and first not in seen:
                     seen.add(first)
                     yield from self._through([self._nearest(first, ways_in, ahead=False), first])
+
+    def _refuse_missing_lanes(self, outer: Road, inner: Road, links: set[tuple[float, float]]) -> None:
+        """A route that was quietly left out would shrink the junction's area, and so move its events."""
+        for link in sorted(links):
+            for (road, id), (other, other_id) in permutations(zip((outer, inner), link, strict=True)):
+                driven = other_id in other.drivable(0) + other.drivable(-1)
+                if driven and id not in road.lanes[0] | road.lanes[-1]:
+                    raise BadInput(f"{self.where}: a <laneLink> is broken, for road {road.id} has no lane {id:g}")
 
     def _through(self, chain: list[Lane]) -> Iterator[list[Lane]]:
         last = chain[-1]
