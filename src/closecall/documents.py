@@ -240,3 +240,10 @@ def load_yaml(path: Path, model: type[Model], overrides: Sequence[str] = ()) -> 
     document = Document(path)
     document.override(overrides)
     return document.validate(model)
+
+
+def explain(error: ValidationError) -> str:
+    """The first fault of settings that came from Python rather than from a file."""
+    first = error.errors()[0]
+    place = ".".join(map(str, [*first["loc"], *filter(None, [first.get("ctx", {}).get("key")])]))
+    return f"{place}: {_cause(first)}" if place else _cause(first)

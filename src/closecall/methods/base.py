@@ -34,6 +34,8 @@ class Feedback:
 class Method(ABC):
     """Proposes batches of points. The same seed and the same feedback give the same points: resume relies on it."""
 
+    adaptive = True  # whether feedback changes later points
+
     @abstractmethod
     def ask(self) -> Floats:
         """The next batch as an (n, inputs) array, with no rows when the method is done.
@@ -45,6 +47,10 @@ class Method(ABC):
     @abstractmethod
     def tell(self, feedback: Feedback) -> None:
         """Learn from the whole of the last batch."""
+
+    def run_seeds(self) -> NDArray[np.int64] | None:
+        """Seeds for the runs of the last batch, from a method that repeats earlier runs."""
+        return None
 
     def summary(self) -> dict[str, Any]:
         """The method's own findings so far, as JSON values for summary.json."""

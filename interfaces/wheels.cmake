@@ -1,0 +1,13 @@
+# The ROS wheels export include folders of the machine that built them. Include this after find_package.
+get_directory_property(imported IMPORTED_TARGETS)
+foreach(target IN LISTS imported)
+  get_target_property(folders ${target} INTERFACE_INCLUDE_DIRECTORIES)
+  if(folders)
+    foreach(folder IN LISTS folders)
+      if(IS_ABSOLUTE "${folder}" AND NOT EXISTS "${folder}")
+        list(REMOVE_ITEM folders "${folder}")
+      endif()
+    endforeach()
+    set_target_properties(${target} PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${folders}")
+  endif()
+endforeach()

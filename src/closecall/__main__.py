@@ -1,0 +1,3 @@
+from closecall.cli import main
+
+main()

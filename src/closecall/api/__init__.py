@@ -1,0 +1,1 @@
+"""The methods on any black box, from Python."""

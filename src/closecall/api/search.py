@@ -1,0 +1,85 @@
+"""closecall.search"""
+
+import math
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import moocore
+import numpy as np
+from pydantic import TypeAdapter, ValidationError
+
+from closecall.api.system import System, check_request, question
+from closecall.documents import explain
+from closecall.errors import BadInput
+from closecall.methods.base import Flags, Floats, Input
+from closecall.methods.settings import AnyMethod
+
+
+@dataclass(frozen=True, repr=False)
+class Found:
+    """Every run of a search, in order. The columns of `points` are the inputs, in the order of `names`."""
+
+    names: tuple[str, ...]
+    points: Floats
+    objectives: Floats  # (runs, k); the first column is the margin, or -1 and 0 from booleans; NaN where errored
+    failed: Flags
+    errored: Flags
+
+    @property
+    def runs(self) -> int:
+        return len(self.points)
+
+    @property
+    def errors(self) -> int:
+        return int(self.errored.sum())
+
+    @property
+    def failures(self) -> Floats:
+        """The failing points, least margin first."""
+        return self.points[self.failed][np.argsort(self.objectives[self.failed, 0], kind="stable")]
+
+    @property
+    def front(self) -> Floats:
+        """The points that no other beats in every objective."""
+        objectives = self.objectives[~self.errored]
+        if objectives.shape[1] == 1:
+            return self.points[~self.errored][objectives[:, 0] == objectives.min()]
+        return self.points[~self.errored][moocore.is_nondominated(objectives, keep_weakly=True)]
+
+    def __repr__(self) -> str:
+        return f"Found(runs={self.runs}, failures={self.failed.sum()}, errors={self.errors})"
+
+
+def search(
+    system: Any, inputs: dict[str, Input], *, runs: int = 100, method: str = "nsga2", seed: int = 1, **options: Any
+) -> Found:
+    """Search the inputs' ranges for points at which `system` fails, in exactly `runs` evaluations.
+
+    `system` takes an (n, inputs) array and returns n margins (<= 0 fails), n booleans (True fails), or an
+    (n, objectives) array whose first column is the margin. `options` are the method's, as in a campaign file.
+    """
+    check_request(inputs, runs)
+    for name, item in inputs.items():
+        if item.low is None or item.high is None or not math.isfinite(item.high - item.low):
+            raise BadInput(f"input {name}: a search needs a finite range")
+    if method in ("table", "estimate"):
+        raise BadInput(f"{method} is not a search; choose nsga2, coverage or random")
+    try:
+        settings: AnyMethod = TypeAdapter(AnyMethod).validate_python({"name": method, **options})
+    except ValidationError as error:
+        raise BadInput(f"method {explain(error)}") from None
+    box = System(system)
+    points, feedback = zip(*question(settings.build(inputs, runs, seed), box, runs), strict=True)
+    columns = max(batch.objectives.shape[1] for batch in feedback)
+    found = Found(
+        tuple(inputs),
+        np.vstack(points),
+        np.vstack([np.broadcast_to(batch.objectives, (len(batch.failed), columns)) for batch in feedback]),
+        np.concatenate([batch.failed for batch in feedback]),
+        np.concatenate([batch.errored for batch in feedback]),
+    )
+    if found.errors:
+        cause = repr(box.first_error) if box.first_error else "NaN or infinity"
+        warnings.warn(f"{found.errors} of {found.runs} runs were errors, first {cause}", RuntimeWarning, stacklevel=2)
+    return found

@@ -1,0 +1,103 @@
+"""A user's black box, and the loop that lets a method question it."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from closecall.errors import BadInput
+from closecall.methods.base import Feedback, Floats, Input, Method
+from closecall.methods.settings import MAX_INPUTS, MAX_RUNS
+
+
+def check_request(inputs: dict[str, Input], runs: int) -> None:
+    if not isinstance(inputs, dict) or not all(isinstance(item, Input) for item in inputs.values()):
+        raise BadInput("inputs must be a dict of closecall.Input by name")
+    if not 1 <= len(inputs) <= MAX_INPUTS:
+        raise BadInput(f"give from 1 to {MAX_INPUTS} inputs, not {len(inputs)}")
+    if not isinstance(runs, int | np.integer) or not 1 <= runs <= MAX_RUNS:
+        raise BadInput(f"runs must be a whole number from 1 to {MAX_RUNS:,}, not {runs!r}")
+    for name, item in inputs.items():
+        if not (-math.inf if item.low is None else item.low) < (math.inf if item.high is None else item.high):
+            raise BadInput(f"input {name}: low, {item.low}, must be below high, {item.high}")
+
+
+class System:
+    """A function of an (n, inputs) array, or an object with `evaluate` and any of the other hooks.
+
+    A NaN or an exception makes an errored run. A batch that raises is errored as a whole, since `runs` caps every
+    evaluation; `first_error` keeps the cause.
+    """
+
+    def __init__(self, system: Any, *, probabilities: bool = False) -> None:
+        self._evaluate = getattr(system, "evaluate", system)
+        if not callable(self._evaluate):
+            raise BadInput("system must be a function, or an object with an evaluate method")
+        self._generate_input = getattr(system, "generate_input", None)
+        self._probabilities = probabilities
+        self._form: tuple[bool, int] | None = None  # whether it answers in booleans, and in how many columns
+        self.first_error: Exception | None = None
+        for hook in "initialize", "reset":
+            if hasattr(system, hook):
+                getattr(system, hook)()
+
+    def evaluate(self, points: Floats) -> Feedback:
+        try:
+            given = points.copy()
+            answer = self._evaluate([self._generate_input(row) for row in given] if self._generate_input else given)
+        except Exception as error:
+            self.first_error = self.first_error or error
+            are_flags, columns = self._form or (False, 1)
+            return self._feedback(np.full((len(points), columns), np.nan), are_flags)
+        values = self._checked(answer, len(points))
+        return self._feedback(values.astype(float), values.dtype == bool)
+
+    def _checked(self, answer: Any, count: int) -> np.ndarray:
+        try:
+            values = np.asarray(answer)
+        except ValueError:
+            raise BadInput("the system returned rows of unequal length") from None
+        if values.ndim not in (1, 2) or len(values) != count or values.size == 0:
+            raise BadInput(f"the system returned shape {values.shape} for {count} points; expected ({count},)")
+        if values.dtype.kind in "iu" and not self._probabilities:
+            raise BadInput(
+                "the system returned integers, which could be margins or flags: "
+                "return floats for margins (<= 0 fails) or booleans (True fails)"
+            )
+        if values.dtype.kind not in "fbiu":
+            raise BadInput(f"the system returned {values.dtype} values; expected floats or booleans")
+        values = values.reshape(count, -1)
+        form = (values.dtype == bool, values.shape[1])
+        if self._form not in (None, form):
+            raise BadInput("the system changed the type or the number of its outputs from one call to the next")
+        self._form = form
+        return values
+
+    def _feedback(self, values: Floats, are_flags: bool) -> Feedback:
+        errored = ~np.isfinite(values).all(axis=1)
+        values[errored] = np.nan
+        first = values[:, 0]
+        if self._probabilities:
+            if ((first < 0) | (first > 1)).any():
+                raise BadInput("the system is declared to return failure probabilities, but gave one outside 0 to 1")
+            return Feedback(first >= 0.5, errored, None, -values, first)
+        return (
+            Feedback(first > 0, errored, None, -values) if are_flags else Feedback(first <= 0, errored, first, values)
+        )
+
+
+def question(method: Method, system: System, runs: int) -> Iterator[tuple[Floats, Feedback]]:
+    """Each batch and its feedback, until the method is done or `runs` are spent."""
+    answered = False
+    while runs and len(asked := method.ask()):
+        points = asked[:runs]
+        feedback = system.evaluate(points)
+        if len(points) == len(asked):
+            method.tell(feedback)
+        runs -= len(points)
+        answered |= not feedback.errored.all()
+        yield points, feedback
+    if not answered:
+        cause = f"it raised {system.first_error!r}" if system.first_error else "it returned only NaN or infinity"
+        raise BadInput(f"the system gave no usable result: {cause}") from system.first_error

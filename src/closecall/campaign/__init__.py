@@ -1,0 +1,1 @@
+"""The campaign file, the loop that spends its budget, and the store."""

@@ -1,0 +1,73 @@
+"""A campaign made ready: its scene and its method, and the translation between their terms."""
+
+import numpy as np
+
+from closecall.campaign.inputs import Range
+from closecall.campaign.runs import Runs, Scenarios
+from closecall.campaign.scenario_table import read_scenarios
+from closecall.campaign.settings import Campaign
+from closecall.errors import BadInput
+from closecall.methods.base import Feedback, Floats, Method
+from closecall.methods.settings import MAX_RUNS, Table
+from closecall.methods.table import TableOfPoints
+from closecall.scene.noise import run_seeds
+
+UNAVOIDABLE_PENALTY = 1000.0  # added to each objective, which puts such a run behind all others
+
+
+class Plan:
+    """Making one reads every file that the campaign names, so bad input is refused before anything starts."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign, self.scene = campaign, campaign.build()
+        self.input_names = tuple(campaign.ranges())
+        self.method: Method
+        if campaign.search_for == "avoidable" and not self.scene.can_review:
+            raise BadInput("search_for: avoidable needs the reference brakes and fail_on: contact")
+        if isinstance(campaign.method, Table):
+            self.method = table = self._table(campaign.method)
+            self._varied, self.runs, self.seconds = list(self.input_names), table.runs, None
+        else:
+            self._varied = campaign.free_inputs()
+            self.runs, self.seconds = campaign.planned_runs(), campaign.budget.seconds  # type: ignore[assignment]
+            ranges = {name: it for name, it in campaign.inputs.items() if isinstance(it, Range)}
+            specs = campaign.all_input_specs()
+            inputs = {name: ranges.get(name, Range()).for_method(specs[name]) for name in self._varied}
+            self.method = campaign.method.build(inputs, self.runs, campaign.seed)
+        self._fixed = np.array([low for low, _ in campaign.ranges().values()])
+
+    def scenarios(self, points: Floats, first_run: int) -> Scenarios:
+        """The first points of the method's last batch, numbered and with the fixed inputs filled in."""
+        inputs = np.tile(self._fixed, (len(points), 1))
+        inputs[:, [self.input_names.index(name) for name in self._varied]] = points
+        runs, given = np.arange(first_run, first_run + len(points)), self.method.run_seeds()
+        seeds = run_seeds(self.campaign.seed, runs) if given is None else given[: len(points)]
+        return Scenarios(self.input_names, runs, seeds, inputs)
+
+    def feedback(self, runs: Runs) -> Feedback:
+        margin, objectives = runs.column("margin"), runs.columns(self.scene.objectives)
+        if self.campaign.search_for == "avoidable":
+            unavoidable = runs.column("avoidable") == 0
+            margin = np.where(unavoidable, np.maximum(-margin, 1e-6), margin)
+            objectives = objectives + UNAVOIDABLE_PENALTY * unavoidable[:, None]
+        return Feedback(margin <= 0, runs.errored, margin, objectives)
+
+    def _table(self, settings: Table) -> TableOfPoints:
+        ranges, seeds = self.campaign.ranges(), None
+        given = {name: ranges[name] for name in self.campaign.inputs}
+        if settings.file:
+            columns, seeds = read_scenarios(settings.file, settings.frame, self.campaign.all_input_specs(), given)
+        else:
+            columns = self.scene.listed() or {}
+            if unlisted := [name for name in self.campaign.free_inputs() if name not in columns]:
+                raise BadInput(f"method.file: a table needs a file, or a fixed value for {', '.join(unlisted)}")
+        points = np.column_stack(np.broadcast_arrays(*(columns.get(name, low) for name, (low, _) in ranges.items())))
+        if not settings.file:
+            for name, (low, high) in given.items():
+                column = points[:, self.input_names.index(name)]
+                points = points[(column >= low) & (column <= high)]
+        if not 0 < len(points) * settings.repeats <= MAX_RUNS:
+            raise BadInput(
+                f"the table makes {len(points) * settings.repeats:,} runs; the limits are 1 and {MAX_RUNS:,}"
+            )
+        return TableOfPoints(points, settings.repeats, seeds)

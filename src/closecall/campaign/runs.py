@@ -1,0 +1,127 @@
+"""Runs in bulk, as arrays: scenarios on their way to an engine, and outcomes on their way back."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any, Protocol, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from closecall.methods.base import Flags, Floats
+from closecall.scene.base import Scenario, Scene
+
+Ints = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Scenarios:
+    """Indexing one with a mask, a slice or an array of positions picks rows."""
+
+    input_names: tuple[str, ...]
+    run: Ints  # numbered from 0
+    seed: Ints
+    inputs: Floats  # (n, inputs)
+
+    def __len__(self) -> int:
+        return len(self.run)
+
+    def __getitem__(self, rows: Any) -> Self:
+        return replace(self, **{name: array[rows] for name, array in self._arrays().items()})
+
+    def _arrays(self) -> dict[str, Any]:
+        return {field.name: it for field in fields(self) if isinstance(it := getattr(self, field.name), np.ndarray)}
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        """All rows, in run order."""
+        arrays: dict[str, Any] = {
+            name: np.concatenate([getattr(p, name) for p in parts]) for name in parts[0]._arrays()
+        }
+        whole = replace(parts[0], **arrays)
+        return whole[np.argsort(whole.run, kind="stable")]
+
+    def inputs_of(self, row: int) -> dict[str, float]:
+        return dict(zip(self.input_names, self.inputs[row].tolist(), strict=True))
+
+    def scenario(self, row: int, scene: Scene, *, perfect_perception: bool = False) -> Scenario:
+        inputs = self.inputs_of(row)
+        return Scenario(int(self.run[row]), int(self.seed[row]), inputs, scene.case(inputs), perfect_perception)
+
+
+@dataclass(frozen=True)
+class Runs(Scenarios):
+    value_names: tuple[str, ...]
+    values: Floats  # (n, values); NaN in an errored run
+    simulated_seconds: Floats
+    reason: NDArray[np.object_]  # the cause of an error; for other runs the scene's words, often none
+    retries: Ints
+    response_time: Floats  # an external stack's mean, in wall seconds; else NaN
+
+    @classmethod
+    def of(
+        cls,
+        scenarios: Scenarios,
+        scene: Scene,
+        values: Any = np.nan,
+        simulated_seconds: Any = 0.0,
+        *,
+        reason: str = "",
+        retries: int = 0,
+        response_time: float = np.nan,
+    ) -> "Runs":
+        """The outcomes of `scenarios`. No values, or a margin or an objective that is not finite, make an error."""
+        count = len(scenarios)
+        table = np.array(np.broadcast_to(values, (count, len(scene.values))), float)
+        reasons = np.full(count, reason, object)
+        for name in ("margin", *scene.objectives):
+            broken = ~np.isfinite(table[:, scene.values.index(name)])
+            reasons[broken & (reasons == "")] = f"{name} is not a number: the run is undecided"
+            table[broken] = np.nan
+        return cls(
+            *(scenarios.input_names, scenarios.run, scenarios.seed, scenarios.inputs, scene.values, table),
+            simulated_seconds=np.full(count, simulated_seconds, float),
+            reason=reasons,
+            retries=np.full(count, retries),
+            response_time=np.full(count, response_time),
+        )
+
+    def column(self, name: str) -> Floats:
+        """A value or an input; NaN if the scene has none of that name."""
+        if name in self.value_names:
+            return self.values[:, self.value_names.index(name)]
+        return self.inputs[:, self.input_names.index(name)] if name in self.input_names else np.full(len(self), np.nan)
+
+    def columns(self, names: Sequence[str]) -> Floats:
+        return np.column_stack([self.column(name) for name in names])
+
+    def values_of(self, row: int) -> dict[str, float]:
+        return dict(zip(self.value_names, self.values[row].tolist(), strict=True))
+
+    @property
+    def errored(self) -> Flags:
+        return np.isnan(self.column("margin"))
+
+    @property
+    def failed(self) -> Flags:
+        return self.column("margin") <= 0
+
+    @property
+    def verdicts(self) -> NDArray[np.object_]:
+        return np.array(["pass", "fail", "error"], object)[self.failed + 2 * self.errored]
+
+
+class Engine(Protocol):
+    """Ready to run once it is constructed."""
+
+    simulator_version: str
+
+    def run(self, scenarios: Scenarios, stop: Callable[[], bool], *, perfect: bool = False) -> Iterator[Runs]:
+        """Yield outcomes as they finish, in any order, and end early once `stop()` is true.
+
+        Raises CannotFinish, after yielding the run's error, when no further run could succeed. `perfect` asks for
+        perfect perception.
+        """
+
+    def take_bag(self, run: int) -> Path | None:
+        """The bag of a run that was just yielded, if it has one, for the caller to move."""

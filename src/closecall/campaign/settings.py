@@ -1,0 +1,117 @@
+"""The keys of a campaign file that every scene shares."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from closecall.campaign.inputs import Range, RangeOrNumber
+from closecall.documents import Settings, at, named, suggest
+from closecall.methods.settings import MAX_INPUTS, MAX_RUNS, AnyMethod, Nsga2
+from closecall.scene.inputs import InputSpec
+from closecall.scene.settings import SceneSettings
+from closecall.scene.stack import TOPIC, Topic
+
+
+class Budget(Settings):
+    runs: int | None = Field(None, ge=1, le=MAX_RUNS)
+    seconds: float | None = Field(None, gt=0, description="Wall time after which no run starts")
+
+
+class EngineSettings(Settings):
+    stop_after_errors: int = Field(20, ge=1, description="Errored runs in a row that end the campaign")
+
+
+class Local(EngineSettings):
+    name: Literal["local"]
+
+
+class GraphSettings(EngineSettings):
+    domain: int | None = Field(None, ge=0, le=232, description="The ROS domain; by default one that is free")
+    namespace: str | None = Field(None, pattern=TOPIC)
+    remap: dict[Topic, Topic] = Field(default_factory=dict)
+    timeout: float = Field(20, ge=1, description="Wall seconds for which a node may give no sign of life")
+    retries: int = Field(2, ge=0, le=10)
+
+
+class Ros(GraphSettings):
+    name: Literal["ros"] = "ros"
+
+
+class Record(Settings):
+    name: Literal["failures", "all", "none"] = "failures"
+    topics: list[Topic] = Field(default_factory=list, description="To record besides the graph's own")
+    max_megabytes: float = Field(2000, gt=0)
+
+
+class Campaign(SceneSettings):
+    """Each scene's own settings class is joined with this one."""
+
+    scene: str = "pedestrian_crossing"
+    label: str = Field("", max_length=1000, description="Your name for the stack under test, such as its commit")
+    inputs: dict[str, RangeOrNumber] = Field(default_factory=dict)
+    method: AnyMethod = Nsga2()
+    search_for: Literal["failures", "avoidable"] = "failures"
+    budget: Budget = Budget()
+    engine: Annotated[Ros | Local, Field(discriminator="name"), named("ros")] = Ros()
+    record: Annotated[Record, named("failures")] = Record()
+    seed: int = Field(1, ge=0, lt=2**32)
+
+    @field_validator("inputs", mode="before")
+    @classmethod
+    def _none_given(cls, given: Any) -> Any:
+        return {} if given is None else given
+
+    @model_validator(mode="after")
+    def _inputs_fit(self) -> Self:
+        specs = self.all_input_specs()
+        if len(specs) > MAX_INPUTS:
+            raise at("scene", f"more than the limit of {MAX_INPUTS} inputs")
+        for name in self.inputs:
+            if name not in specs:
+                known = [*self.input_specs(), *self.simulator.input_specs()]
+                raise at(f"inputs.{name}", f"unknown input; {suggest(name, known)}")
+        for name, (low, high) in self.ranges().items():
+            if low > high:
+                raise at(f"inputs.{name}", f"the range is reversed: with the scene's own end it is {low:g} to {high:g}")
+            least, most = specs[name].possible or (low, high)
+            if low < least or high > most:
+                raise at(f"inputs.{name}", f"must lie within {least:g} to {most:g} {specs[name].unit}".strip())
+        if self.method.name != "table" and not self.free_inputs():
+            raise at("inputs", "every input is fixed, so there is nothing to vary; run one case with method: table")
+        return self
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        if self.engine.name == "local" and self.external_stacks():
+            raise at("engine", "an external stack needs the node graph: use engine: ros")
+        if self.engine.name == "local" and self.simulator.name != "builtin":
+            raise at("engine", f"{self.simulator.name} needs the node graph: use engine: ros")
+        if self.search_for == "avoidable" and self.method.name not in ("nsga2", "coverage"):
+            raise at("search_for", "only nsga2 and coverage can seek avoidable failures")
+        return self
+
+    def all_input_specs(self) -> dict[str, InputSpec]:
+        """The scene's inputs, then those of the simulator that the campaign names."""
+        extra = {name: spec for name, spec in self.simulator.input_specs().items() if name in self.inputs}
+        return {**self.input_specs(), **extra}
+
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """Both ends of every input, in the order of the results' columns. A fixed input's are equal."""
+        given = {name: (self.inputs.get(name, Range()), spec) for name, spec in self.all_input_specs().items()}
+        return {name: it.ends(spec) if isinstance(it, Range) else (it, it) for name, (it, spec) in given.items()}
+
+    def free_inputs(self) -> list[str]:
+        return [name for name, (low, high) in self.ranges().items() if low < high]
+
+    def planned_runs(self) -> int | None:
+        """The budget in runs; None if it is in seconds alone. A table ignores it."""
+        return self.budget.runs or (None if self.budget.seconds else self.method.default_runs)
+
+    def resolved(self) -> dict[str, Any]:
+        """Every setting, defaults included, as plain values that read back as the same campaign."""
+        values = self.model_dump(mode="json", by_alias=True)
+        if self.method.name != "table":  # its rows need not keep to the scene's ranges
+            defaults = {name: Range(min=low, max=high).model_dump() for name, (low, high) in self.ranges().items()}
+            values["inputs"] = defaults | values["inputs"]
+            values["budget"]["runs"] = self.planned_runs()
+        return {"scene": self.scene, **values}

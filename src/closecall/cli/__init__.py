@@ -1,0 +1,42 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from closecall import __version__
+from closecall.cli import ideal, intersection, run
+from closecall.errors import BadInput, CannotFinish
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(run.run)
+app.command()(ideal.ideal)
+app.add_typer(intersection.app, name="intersection")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"closecall {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _closecall(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Find where a driver-assistance stack fails in simulation, and how often.
+
+    Exit status: 0 done; 1 a gate that you asked for failed; 2 bad input; 3 unfinished, or a run was an error.
+    """
+
+
+def main() -> None:
+    try:
+        app(prog_name="closecall")
+    except (BadInput, CannotFinish) as error:
+        print(f"closecall: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, BadInput) else 3)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        sys.exit(3)  # Python's own status, 1, would read as a failed gate

@@ -1,0 +1,1 @@
+"""Engines turn scenarios into outcomes."""

@@ -1,0 +1,17 @@
+"""Opens the engine that a campaign names."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from closecall.campaign.runs import Engine
+from closecall.campaign.settings import Campaign
+from closecall.engines.local import LocalEngine
+from closecall.engines.review import reviewed
+from closecall.scene.base import Scene
+
+
+@contextmanager
+def open_engine(campaign: Campaign, scene: Scene, folder: Path, stop: Callable[[], bool]) -> Iterator[Engine]:
+    """With every process that it needs. `folder` takes the nodes' logs and the bags in the making."""
+    yield reviewed(LocalEngine(scene), scene)

@@ -1,0 +1,69 @@
+"""The `method` key of a campaign. Each method is imported only when it is built."""
+
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from pydantic import Field
+
+from closecall.documents import NamedFile, Settings, named
+
+if TYPE_CHECKING:
+    from closecall.methods.base import Input, Method
+
+MAX_RUNS = 100_000_000
+MAX_INPUTS = 100
+
+
+class MethodSettings(Settings):
+    default_runs: ClassVar[int] = 100
+
+    def build(self, inputs: dict[str, "Input"], runs: int | None, seed: int) -> "Method":
+        """`runs` is the budget; None if it is in seconds alone."""
+        raise NotImplementedError
+
+    def describe(self, summary: dict[str, Any]) -> list[str]:
+        """Sentences for the closing summary, from summary.json's values."""
+        return ["A search seeks failures out, so their share is no probability."]
+
+
+class Nsga2(MethodSettings):
+    name: Literal["nsga2"] = "nsga2"
+    population_size: int = Field(10, ge=2, le=100_000)
+    crossover_probability: float = Field(0.9, ge=0, le=1)
+    crossover_eta: float = Field(20, ge=0, description="SBX's index: the higher, the nearer children stay to parents")
+    mutation_probability: float = Field(0.5, ge=0, le=1)
+    mutation_share: float = Field(0.1, gt=0, le=1, description="The deviation of a mutation, as a share of each range")
+    mutation_sigma: dict[str, Annotated[float, Field(ge=0)]] = Field(
+        default_factory=dict, description="Deviations by input, in its own unit, in place of the share"
+    )
+
+    def build(self, inputs: dict[str, "Input"], runs: int | None, seed: int) -> "Method":
+        from closecall.methods.nsga2 import Nsga2Search
+
+        return Nsga2Search(self, inputs, seed)
+
+
+class Random(MethodSettings):
+    name: Literal["random"]
+
+    def build(self, inputs: dict[str, "Input"], runs: int | None, seed: int) -> "Method":
+        from closecall.methods.random import RandomSearch
+
+        return RandomSearch(inputs, seed)
+
+    def describe(self, summary: dict[str, Any]) -> list[str]:
+        return ["Scenarios were drawn evenly from the ranges, not as traffic brings them."]
+
+
+class Table(MethodSettings):
+    """Built by the campaign, which reads the file."""
+
+    name: Literal["table"]
+    file: NamedFile | None = Field(None, description="A CSV of scenarios; by default the scene's own list")
+    frame: Literal["ros", "prescan", "prosivic"] = "ros"
+    repeats: int = Field(1, ge=1, le=10_000)
+
+    def describe(self, summary: dict[str, Any]) -> list[str]:
+        return []
+
+
+AnyMethod = Annotated[Nsga2 | Random | Table, Field(discriminator="name"), named("nsga2")]

@@ -1,0 +1,1 @@
+"""A car on a straight road and one pedestrian."""

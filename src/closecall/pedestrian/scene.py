@@ -1,0 +1,143 @@
+"""A pedestrian scene's settings, turned into the parts of its runs."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from closecall.errors import BadInput
+from closecall.pedestrian import contact, loop, motion, objectives, parts
+from closecall.pedestrian.brakes import Brake
+from closecall.pedestrian.ending import HORIZON
+from closecall.pedestrian.plugin import Instances, PluggedDetector
+from closecall.pedestrian.published import STUDY_SAMPLE_PERIOD
+from closecall.pedestrian.settings import (
+    ExternalBrakes,
+    PedestrianSettings,
+    PythonDetector,
+    ReferenceBrakes,
+    ReferenceDetector,
+)
+from closecall.scene import actors
+from closecall.scene.base import BatchRunner, Controller, Detector, Floats, Frame, Judge, Scenario, Scene, World
+from closecall.sensors.objects import model_of
+from closecall.simulators.settings import Builtin
+
+_RULES = {"contact": objectives.CONTACT, "late_detection": objectives.LATE_DETECTION}
+_RULES["undetected"] = objectives.UNDETECTED
+_COMPILED_DETECTORS = {"none": loop.BLIND, "mock": loop.MOCK, "reference": loop.REFERENCE}
+
+
+class PedestrianScene(Scene):
+    objectives, values = objectives.OBJECTIVES, objectives.VALUES
+    horizon = HORIZON
+    settings: PedestrianSettings
+
+    def __init__(self, settings: PedestrianSettings) -> None:
+        super().__init__(settings)
+        self._setup = _setup_for(settings)
+
+    def plans(self, inputs: dict[str, Any], runs: int) -> Floats:
+        """(runs, actors, motion.PLAN_COLUMNS), from one value or one array for each input."""
+        bodies = self.settings.place({name: np.broadcast_to(value, runs) for name, value in inputs.items()})
+        if len(bodies) < 2 or np.any(bodies[0].heading) or any(np.any(body.speed) for body in bodies[2:]):
+            raise BadInput("a pedestrian scene places a car with heading 0, a pedestrian, and only parked cars besides")
+        plans = np.zeros((runs, len(bodies), motion.PLAN_COLUMNS))
+        for n, body in enumerate(bodies):
+            columns = {
+                actors.ID: n,
+                actors.KIND: actors.PEDESTRIAN if n == motion.WALKER else actors.CAR,
+                actors.X: body.x,
+                actors.Y: body.y,
+                actors.YAW: np.radians(body.heading),
+                actors.LENGTH: body.length,
+                actors.WIDTH: body.width,
+                actors.HEIGHT: body.height,
+                motion.SPEED: body.speed,
+                motion.WAIT: body.wait,
+                motion.RUN_UP: body.run_up,
+            }
+            for column, value in columns.items():
+                plans[:, n, column] = value
+        if not np.isfinite(plans).all():
+            raise BadInput("the scene placed a body with a value that is not a finite number")
+        return plans
+
+    def start(self, scenario: Scenario) -> World:
+        return parts.Road(self.plans(scenario.inputs, 1)[0], self._setup.profile)
+
+    def ending(self, scenario: Scenario) -> Callable[[Frame], bool]:
+        brakes = self.settings.brakes
+        patience = brakes.standstill if isinstance(brakes, ExternalBrakes) else 0.0
+        return parts.Ending(self._setup.profile.road_end, patience)
+
+    def measure(self, scenario: Scenario) -> Judge:
+        return parts.Measurement(self._setup.rules, self._setup.profile.road_end)
+
+    def detector(self, scenario: Scenario) -> Detector:
+        chosen = self.settings.detector
+        if scenario.perfect_perception:
+            return parts.PerfectDetector()
+        if isinstance(chosen, PythonDetector):
+            return PluggedDetector(self._instances.fresh(), chosen.latency, self.settings.sensors)
+        if isinstance(chosen, ReferenceDetector):
+            return parts.ReferenceDetector(self._setup.radar, self._setup.camera, chosen.confirm_after)
+        assert chosen.name == "mock", "an external detector runs only on the graph"
+        return parts.MockDetector(scenario.seed)
+
+    def controller(self, scenario: Scenario) -> Controller:
+        return parts.EmergencyBrake(self._setup.brake)
+
+    def time_to_collision(self, ego: actors.Actor, objects: actors.Actors) -> float:
+        return contact.time_to_collision(ego, objects)
+
+    @property
+    def can_review(self) -> bool:
+        return self._setup.has_brakes and self.settings.rule == "contact"
+
+    def compiled(self, compile_loop: Callable[..., Callable[..., None]]) -> BatchRunner | None:
+        if self.settings.detector.name not in _COMPILED_DETECTORS:
+            return None
+        run_batch = compile_loop(loop.run_batch, loop.STEP_MODULES)
+
+        def run(inputs: dict[str, Floats], seeds: NDArray[np.int64], perfect: bool) -> tuple[Floats, Floats]:
+            tallies, seconds = np.empty((len(seeds), objectives.TALLY_COLUMNS)), np.empty(len(seeds))
+            setup = self._setup._replace(detector=loop.PERFECT) if perfect else self._setup
+            run_batch(self.plans(inputs, len(seeds)), seeds, setup, tallies, seconds)
+            return tallies[:, : len(self.values)], seconds
+
+        run({name: np.empty(0) for name in self.settings.input_specs()}, np.empty(0, np.int64), False)  # compiles
+        return run
+
+    @cached_property
+    def _instances(self) -> Instances:
+        assert isinstance(self.settings.detector, PythonDetector)
+        return Instances(self.settings.detector)
+
+
+def _setup_for(settings: PedestrianSettings) -> loop.Setup:
+    builtin = settings.simulator if isinstance(settings.simulator, Builtin) else Builtin()
+    profile, as_published = motion.PROFILES[builtin.profile], settings.objectives == "published"
+    period = builtin.sample_period or profile.sample_period or (STUDY_SAMPLE_PERIOD if as_published else 0.0)
+    brakes = settings.brakes if isinstance(settings.brakes, ReferenceBrakes) else ReferenceBrakes()
+    rules = objectives.Rules(
+        fails_on=_RULES[settings.rule],
+        warning_time=float(settings.warning_time),
+        false_alarm_clearance=float(settings.false_alarm_clearance),
+        sampled=period > 0,
+        published=as_published,
+        awa_edge=-1.0 if builtin.profile == "prescan" else 1.0,
+        own_ttc=as_published or settings.detector.name == "mock",
+    )
+    return loop.Setup(
+        profile=profile._replace(sample_period=period),
+        rules=rules,
+        detector=_COMPILED_DETECTORS.get(settings.detector.name, loop.BLIND),
+        confirm_after=settings.detector.confirm_after if isinstance(settings.detector, ReferenceDetector) else 0,
+        radar=model_of(settings.sensors.radar),
+        camera=model_of(settings.sensors.camera),
+        has_brakes=settings.brakes.name == "reference",
+        brake=Brake(*(float(getattr(brakes, name)) for name in Brake._fields)),
+    )

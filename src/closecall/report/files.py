@@ -1,0 +1,16 @@
+"""Everything that a campaign leaves beside its store."""
+
+from pathlib import Path
+
+from closecall.campaign.results import Results, read_results
+from closecall.errors import CannotFinish
+from closecall.report.tables import write_tables
+
+
+def write_reports(folder: Path) -> Results:
+    results = read_results(folder)
+    try:
+        write_tables(results)
+    except OSError as error:
+        raise CannotFinish(f"cannot write in {folder}: {error.strerror}. The runs in its store are kept") from None
+    return results

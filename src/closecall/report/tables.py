@@ -1,0 +1,48 @@
+"""runs.csv, front.csv and summary.json."""
+
+import csv
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from closecall.campaign.folder import replacing
+from closecall.campaign.results import Results
+from closecall.campaign.runs import Runs
+from closecall.campaign.store import Store
+from closecall.tables import as_text
+
+
+def write_tables(results: Results) -> None:
+    with Store(results.folder) as store:
+        _write_runs(results.folder / "runs.csv", store.chunks(), results.objectives)
+    _write_runs(results.folder / "front.csv", [results.front], results.objectives)
+    with replacing(results.folder / "summary.json") as file:
+        file.write(json.dumps(results.summary, indent=2) + "\n")
+
+
+def _write_runs(path: Path, chunks: Iterable[Runs], objectives: tuple[str, ...]) -> None:
+    with replacing(path) as file:
+        for index, runs in enumerate(chunks):
+            before = [*runs.input_names, *objectives]
+            after = [name for name in runs.value_names if name not in objectives]
+            if index == 0:
+                header = ["run", *before, "verdict", *after, "seed", "reason"]
+                csv.writer(file, lineterminator="\n").writerow(map(as_text, header))
+            if len(runs):
+                reasons = [_quoted(reason) if reason else "" for reason in runs.reason]
+                columns = _rows(runs.run[:, None]), _rows(runs.columns(before)), runs.verdicts
+                rows = zip(*columns, _rows(runs.columns(after)), _rows(runs.seed[:, None]), reasons, strict=True)
+                file.write("\n".join(map(",".join, rows)) + "\n")
+
+
+def _rows(numbers: np.ndarray) -> list[str]:
+    """Comma-separated, in full precision, and empty for NaN. orjson prints floats ten times as fast as csv does."""
+    text = orjson.dumps(np.ascontiguousarray(numbers), option=orjson.OPT_SERIALIZE_NUMPY).decode()
+    return text.replace(".0,", ",").replace(".0]", "]").replace("null", "")[2:-2].split("],[")
+
+
+def _quoted(text: str) -> str:
+    return '"' + as_text(text).replace('"', '""') + '"'

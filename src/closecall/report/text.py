@@ -1,0 +1,65 @@
+"""The closing summary, for a terminal or a log."""
+
+import math
+import shlex
+
+from closecall.campaign.results import Results
+
+SHOWN = 3
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def headline(results: Results) -> str:
+    summary = results.summary
+    counts = [counted(summary["failures"], "failure"), counted(summary["errors"], "error")]
+    if "false_alarms" in summary:
+        counts.append(counted(summary["false_alarms"], "false alarm"))
+    state = "Finished" if summary["finished"] else "UNFINISHED"
+    return f"{state}: {counted(summary['runs'], 'run')}, {', '.join(counts)}."
+
+
+def findings(results: Results) -> list[str]:
+    """Sentences that qualify the headline."""
+    summary, lines = results.summary, []
+    if summary["stopped"]:
+        lines.append(f"It stopped early: {summary['stopped']}. `--resume` goes on from here.")
+    lines += [f"{counted(count, 'error')}: {cause}" for cause, count in list(summary["error_causes"].items())[:SHOWN]]
+    if summary["retried"]:
+        lines.append(f"{counted(summary['retried'], 'run')} broke at the first try and ran again.")
+    lines += results.campaign.method.describe(summary)
+    if summary.get("avoidable") or summary.get("unavoidable"):
+        unknown = f", {summary['avoidability_unknown']:,} unknown" if summary["avoidability_unknown"] else ""
+        lines.append(
+            f"With perfect perception: {summary['avoidable']:,} avoided, {summary['unavoidable']:,} not{unknown}."
+        )
+    if summary.get("collisions", 0) > summary["failures"]:
+        lines.append(f"The car hit the pedestrian in {counted(summary['collisions'], 'run')}.")
+    if measured := summary.get("response_time"):
+        warning = " It is slower here than stated, so the results may flatter it." * (measured > summary["latency"])
+        lines.append(f"The stack's latency: {summary['latency']:g} s stated, {measured:.3f} s measured.{warning}")
+    return lines + summary["caveats"]
+
+
+def closing_summary(results: Results) -> str:
+    summary, lines = results.summary, [headline(results), *findings(results)]
+    if len(results.worst):
+        lines += ["", f"The worst of {counted(len(results.worst), 'distinct failure')}:", *_worst_table(results)]
+        lines.append(f"Replay one: closecall replay {shlex.quote(str(results.folder))} {results.worst.run[0]}")
+    if summary["wall_seconds"]:
+        pace = summary["simulated_seconds"] / summary["wall_seconds"]
+        lines += ["", f"{summary['wall_seconds']:,.1f} s of runs, at {pace:,.1f} times real time."]
+    bags = f", with {counted(summary['bags'], 'bag')}" if summary["bags"] else ""
+    return "\n".join([*lines, f"Results are in {results.folder}{bags}."])
+
+
+def _worst_table(results: Results) -> list[str]:
+    worst = results.worst[:SHOWN]
+    names = [*worst.input_names, *(name for name in ("margin", "impact_speed") if name in worst.value_names)]
+    rows = [["run", *names]]
+    for run, numbers in zip(worst.run, worst.columns(names), strict=True):
+        rows.append([str(run), *("" if math.isnan(number) else f"{number:.2f}" for number in numbers)])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["".join(cell.rjust(width + 2) for cell, width in zip(row, widths, strict=True)) for row in rows]

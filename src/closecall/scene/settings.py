@@ -1,0 +1,50 @@
+"""The part of a campaign file that a scene defines. Importing it costs no NumPy, so a bad file is refused quickly."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from closecall.documents import Settings
+from closecall.scene.stack import ExternalStack
+from closecall.sensors.settings import Sensors
+from closecall.simulators.settings import Builtin, Simulator
+
+if TYPE_CHECKING:
+    from closecall.scene.base import Scene
+    from closecall.scene.inputs import InputSpec
+
+
+@dataclass(frozen=True)
+class Part:
+    """A stage between the simulator and the car's command. It becomes a node."""
+
+    sensors: tuple[str, ...] = ()  # those that it reads, if it is ours
+    external: ExternalStack | None = None
+
+
+class SceneSettings(Settings):
+    default_method: ClassVar[str] = "nsga2"
+
+    simulator: Simulator = Builtin()
+    sensors: Sensors = Sensors()
+
+    @abstractmethod
+    def input_specs(self) -> dict[str, "InputSpec"]: ...
+
+    @abstractmethod
+    def build(self) -> "Scene": ...
+
+    def perception(self) -> Part | None:
+        """Without one, the control part is given the true actors."""
+        return None
+
+    def control(self) -> Part | None:
+        """Without one, the car holds its speed."""
+        return None
+
+    def external_stacks(self) -> list[ExternalStack]:
+        return [part.external for part in (self.perception(), self.control()) if part and part.external]
+
+    def caveats(self) -> list[str]:
+        """What a reader of the results must know about this set-up."""
+        return []

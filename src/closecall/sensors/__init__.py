@@ -1,0 +1,1 @@
+"""Sensor models, and the tracker that turns their reports into moving objects."""

@@ -1,0 +1,1 @@
+"""The simulators that a scene can run on."""
