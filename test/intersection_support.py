@@ -10,6 +10,10 @@ import pytest
 from closecall.intersection import jobs
 from closecall.intersection.case import PIECE, Car
 from closecall.intersection.config import VehicleSettings, empty_case, likely_rules
+from closecall.intersection.drive.judge import BREACHES
+from closecall.intersection.drive.settings import Autopilot, IntersectionSettings, Witness
+from closecall.scene.base import Scenario
+from closecall.scene.stepping import simulate
 from closecall.intersection.generate.ladder import build_ladder
 from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import Network, find_map
@@ -47,6 +51,15 @@ def solve_example(folder):
         found.append(jobs.extend(previous, config, out) if previous else jobs.new(config, out))
         previous = out
     return found
+
+
+def drive(case, **driver):
+    """The rules that a built-in driver breaks on a case."""
+    settings = IntersectionSettings.model_construct(driver=(Witness if "name" in driver else Autopilot)(**driver))
+    values = simulate(settings.build(), Scenario(0, 0, {"step": case.step}, case.model_dump_json())).values
+    broken = {rule for rule, name in BREACHES.items() if values[name]}
+    assert (values["margin"] > 0) == (not broken)
+    return broken
 
 
 def speeds(*knots, horizon=35):

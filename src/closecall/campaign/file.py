@@ -12,6 +12,7 @@ from closecall.plugins import load_class
 
 SCENES = {
     "pedestrian_crossing": "closecall.pedestrian.settings:CrossingSettings",
+    "intersection": "closecall.intersection.drive.settings:IntersectionSettings",
 }
 RESOLVED_NAME = "campaign.yaml"
 

@@ -18,6 +18,7 @@ STOPPED = 0.5  # m/s
 ARRIVAL = 4.0  # m from the front bumper to the junction
 
 MOST_CARS = 60
+LONGEST_HORIZON = 300.0  # s
 LARGEST = 20_000_000  # bytes
 EGO = "ego"
 
@@ -28,7 +29,7 @@ Outline = Annotated[list[tuple[float, float]], Field(min_length=4)]
 Poses = Annotated[list[tuple[float, float, float]], Field(min_length=2)]  # x, y, heading in degrees, unwrapped
 Speeds = Annotated[list[float], Field(min_length=2)]  # m/s, one every PIECE from time zero
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,39}$")]
-Horizon = Annotated[float, Field(ge=5, le=300, multiple_of=PIECE)]
+Horizon = Annotated[float, Field(ge=5, le=LONGEST_HORIZON, multiple_of=PIECE)]
 Spawn = Annotated[float, Field(gt=0, le=500)]
 SpeedLimit = Annotated[float, Field(ge=1, le=25)]
 Length = Annotated[float, Field(ge=1, le=20)]

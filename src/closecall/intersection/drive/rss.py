@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from closecall.intersection.case import Connector
-from closecall.intersection.drivers.view import Other, Site, View
+from closecall.intersection.drive.view import Other, Site, View
 
 
 class Parameters(NamedTuple):

@@ -7,7 +7,7 @@ import math
 from typing import NamedTuple
 
 from closecall.intersection.case import HARDEST_BRAKING
-from closecall.intersection.drivers.view import Other, Site, View
+from closecall.intersection.drive.view import Other, Site, View
 
 KMH = 1 / 3.6
 ROAD_LIMIT = 30 * KMH

@@ -7,6 +7,7 @@ import shapely
 
 from closecall.intersection.case import Case, Vehicle
 from closecall.intersection.generate.sweep import Geometry, Sweep
+from closecall.scene.actors import VX, VY, YAW, Actor, X, Y
 
 
 class Seen(NamedTuple):
@@ -16,6 +17,10 @@ class Seen(NamedTuple):
     y: float
     heading: float  # rad
     speed: float
+
+    @classmethod
+    def of(cls, actor: Actor) -> "Seen":
+        return cls(float(actor[X]), float(actor[Y]), float(actor[YAW]), math.hypot(actor[VX], actor[VY]))
 
 
 class Placed(NamedTuple):
@@ -48,10 +53,10 @@ class Site:
         self.ego, *self.cars = (Way(each, self.geometry.sweep(each)) for each in (case.frame.ego, *case.cars))
         self.connector = case.frame.connector(case.frame.ego.route)
 
-    def view(self, time: float, ego: Seen, cars: dict[int, Seen]) -> "View":
+    def view(self, ego: Seen, cars: dict[int, Seen]) -> "View":
         """`cars` are those in the scene, by their place in the case's list."""
         others = [Other(index, self.cars[index], seen, self.ego.place(seen)) for index, seen in cars.items()]
-        return View(time, ego, self.ego.place(ego).distance, others)
+        return View(ego, self.ego.place(ego).distance, others)
 
 
 class Other(NamedTuple):
@@ -62,7 +67,6 @@ class Other(NamedTuple):
 
 
 class View(NamedTuple):
-    time: float
     ego: Seen
     distance: float  # the ego's, along its path
     others: list[Other]

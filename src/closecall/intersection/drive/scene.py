@@ -1,0 +1,72 @@
+"""The steps of a ladder as scenarios. Each carries its case, so that only the campaign's own process reads files."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from closecall.errors import BadInput
+from closecall.intersection.case import LONGEST_HORIZON, Case, load_cases
+from closecall.intersection.check import verdict
+from closecall.intersection.check.events import Survey
+from closecall.intersection.drive.driver import Driver
+from closecall.intersection.drive.judge import VALUES, Referee
+from closecall.intersection.drive.settings import Autopilot, IntersectionSettings, Witness
+from closecall.intersection.drive.view import Seen, Site
+from closecall.intersection.drive.world import Crossroads
+from closecall.intersection.motion import Body, Motion, Trip, car_trips
+from closecall.scene.actors import EGO
+from closecall.scene.base import Controller, Floats, Frame, Judge, Scenario, Scene, World
+from closecall.scene.clock import TICK
+
+
+class IntersectionScene(Scene):
+    objectives = ("clearance",)
+    values = VALUES
+    horizon = LONGEST_HORIZON
+    settings: IntersectionSettings
+
+    def listed(self) -> dict[str, Floats]:
+        return {"step": np.array(list(self.steps), float)}
+
+    def case(self, inputs: dict[str, float]) -> str:
+        if inputs["step"] not in self.steps:
+            raise BadInput(f"{self.settings.cases} has no step {inputs['step']:g}")
+        return self.steps[int(inputs["step"])].model_dump_json()
+
+    def start(self, scenario: Scenario) -> World:
+        return Crossroads(case_of(scenario.case))
+
+    def ending(self, scenario: Scenario) -> Callable[[Frame], bool]:
+        """At the horizon, or when the ego leaves the scene. Never because of another car, not even after a crash."""
+        site = Site(case_of(scenario.case))
+        horizon, end = site.frame.horizon - TICK / 2, site.ego.sweep.body.end - 1e-6
+        return lambda frame: frame.time > horizon or site.ego.place(Seen.of(frame.actors[EGO])).distance > end
+
+    def measure(self, scenario: Scenario) -> Judge:
+        return Referee(case_of(scenario.case))
+
+    def controller(self, scenario: Scenario) -> Controller:
+        assert isinstance(self.settings.driver, Autopilot | Witness), "other drivers run only on the graph"
+        return Driver(self.settings.driver, case_of(scenario.case))
+
+    @cached_property
+    def steps(self) -> dict[int, Case]:
+        """From the empty junction up. A driver's failure would mean nothing on a case that cannot be passed."""
+        cases = load_cases(self.settings.cases)
+        for (first, earlier), (second, later) in pairwise(cases.items()):
+            follows = later.step > earlier.step + 1 or (later.parent and later.parent.sha256 == earlier.digest())
+            if not follows or later.cars[: len(earlier.cars)] != earlier.cars:
+                raise BadInput(f"{first} and {second} are not steps of one ladder. Drive each from a folder of its own")
+        survey = None
+        for file, case in cases.items():
+            survey = survey if survey and survey.frame == case.frame else Survey(case.frame)
+            if findings := verdict.judge(survey, Trip(Body(case.frame.ego), Motion(case.passing)), car_trips(case)):
+                raise BadInput(f"{file}: its own passing witness fails ({findings[0]}). See `intersection check`")
+        return {0: next(iter(cases.values())).emptied()} | {case.step: case for case in cases.values()}
+
+
+@lru_cache(maxsize=1)
+def case_of(text: str) -> Case:
+    return Case.model_validate_json(text)

@@ -1,0 +1,79 @@
+"""A campaign that drives the steps of a ladder."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from closecall.documents import NamedFile, Settings, at, named
+from closecall.scene.inputs import InputSpec
+from closecall.scene.settings import Part, SceneSettings
+from closecall.scene.stack import ExternalControl, Topic
+
+if TYPE_CHECKING:
+    from closecall.scene.base import Scene
+
+MOST_STEPS = 60
+
+
+class Autopilot(Settings):
+    name: Literal["autopilot"] = "autopilot"
+    temperament: Literal["cautious", "normal", "aggressive"] = "normal"
+    rss: bool = False
+    stop_signs: bool = True
+
+
+class Witness(Settings):
+    """One of the case's own witnesses, played back."""
+
+    name: Literal["witness"] = "witness"
+    which: Literal["passing", "separating"] = "passing"
+
+
+class Planner(ExternalControl):
+    """The user's node. By default the car does at once what it asks, so that asking too much shows as LIMITS."""
+
+    topic: Topic = "control"
+    type: str = "geometry_msgs/msg/AccelStamped"
+    max_deceleration: float = Field(15, gt=0, le=15, description="m/s²")
+    max_acceleration: float = Field(15, ge=0, le=15, description="m/s²")
+    jerk: float = Field(1000, gt=0, description="m/s³; how fast the actuator follows")
+    delay: float = Field(0, ge=0, le=5, description="Seconds from a command until the actuator moves")
+
+
+class IntersectionSettings(SceneSettings):
+    default_method = "table"
+
+    cases: NamedFile = Field(description="A ladder's folder, or one case")
+    driver: Annotated[Autopilot | Witness | Planner, Field(discriminator="name"), named("autopilot")] = Autopilot()
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if getattr(self, "method").name != "table":  # noqa: B009  (a key of the campaign that this is joined with)
+            raise at("method", "the steps of a ladder are a list, so the method must be table")
+        if self.simulator.name == "builtin" and self.simulator.profile != "ideal":
+            raise at("simulator", "the profiles are those of the crossing scene; an intersection has only ideal")
+        return self
+
+    def input_specs(self) -> dict[str, InputSpec]:
+        return {"step": InputSpec(0, MOST_STEPS, possible=(0, MOST_STEPS))}
+
+    def build(self) -> "Scene":
+        from closecall.intersection.drive.scene import IntersectionScene
+
+        return IntersectionScene(self)
+
+    def control(self) -> Part | None:
+        return Part(external=self.driver) if isinstance(self.driver, Planner) else Part()
+
+    def files(self) -> Iterator[Path]:
+        """Of a ladder's folder only the cases count: drawing one again must not stop a resume."""
+        for path in super().files():
+            yield from sorted(path.glob("*.json")) if path == self.cases and path.is_dir() else [path]
+
+    def caveats(self) -> list[str]:
+        lines = ["The other cars never react. A driver does, so it may fail one step and pass a later one."]
+        if isinstance(self.driver, Autopilot):
+            lines.append("The autopilot is a model of CARLA's: these results say nothing about CARLA's own.")
+        return lines

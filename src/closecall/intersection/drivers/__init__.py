@@ -1,1 +1,0 @@
-"""Drivers of the ego, as step functions: each turns what it sees, and its own state, into an acceleration."""
