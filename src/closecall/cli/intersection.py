@@ -1,10 +1,12 @@
 """`closecall intersection ...`"""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from closecall.cli.run import Overrides, run
 from closecall.errors import BadInput, CannotFinish
 
 if TYPE_CHECKING:
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Intersection tests, each provably harder than the last.", no_args_is_help=True)
 
+EMPTY_CAMPAIGN = Path(__file__).parent.parent / "intersection/drive/drive.yaml"
 Map = Annotated[str, typer.Argument(help="An OpenDRIVE file, or all_way_stop, t_junction or y_junction.")]
 JunctionId = Annotated[str | None, typer.Option("--junction", help="The junction's id, as `roads` lists it.")]
 MovedMap = Annotated[Path | None, typer.Option("--map", help="Where the case's map is, if it has moved.")]
@@ -167,6 +170,23 @@ def replay(
     for finding in findings:
         typer.echo(f"{finding.time:8.2f} s  {finding}")
     _write_picture(animation or case.with_suffix(".svg"), animate(loaded))
+
+
+@app.command()
+def drive(
+    cases: Annotated[Path, typer.Argument(help="A ladder's folder, or one case.")],
+    out: Annotated[Path | None, typer.Option(help="The results folder. By default a new one in results/.")] = None,
+    temperament: Annotated[str | None, typer.Option(help="The autopilot's: cautious, normal or aggressive.")] = None,
+    rss: Annotated[bool, typer.Option("--rss", help="Put the RSS layer over the autopilot.")] = False,
+    campaign: Annotated[Path | None, typer.Option(help="A campaign file, which can name your own planner.")] = None,
+    overrides: Overrides = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the campaign in --out.")] = False,
+    fail_on_failure: Annotated[bool, typer.Option("--fail-on-failure", help="Exit 1 if any step fails.")] = False,
+) -> None:
+    """Drive the empty junction and then each step, and give the verdict at each."""
+    given = ["scene=intersection", f"cases={json.dumps(str(cases), ensure_ascii=False)}", *(overrides or ())]
+    given += [f"driver.temperament={temperament}"] * bool(temperament) + ["driver.rss=true"] * rss
+    run(campaign or EMPTY_CAMPAIGN, out, given, resume, fail_on_failure)
 
 
 def _tell(file: Path, case: "Case", proof: "Proof") -> bool:
