@@ -4,6 +4,8 @@ from pathlib import Path
 
 from closecall.campaign.results import Results, read_results
 from closecall.errors import CannotFinish
+from closecall.report.junit import write_junit
+from closecall.report.survey import survey
 from closecall.report.tables import write_tables
 
 
@@ -11,6 +13,7 @@ def write_reports(folder: Path) -> Results:
     results = read_results(folder)
     try:
         write_tables(results)
+        write_junit(results, survey(results))
     except OSError as error:
         raise CannotFinish(f"cannot write in {folder}: {error.strerror}. The runs in its store are kept") from None
     return results

@@ -43,11 +43,15 @@ def findings(results: Results) -> list[str]:
     return lines + summary["caveats"]
 
 
+def replay_command(results: Results, run: int) -> str:
+    return f"closecall replay {shlex.quote(str(results.folder))} {run}"
+
+
 def closing_summary(results: Results) -> str:
     summary, lines = results.summary, [headline(results), *findings(results)]
     if len(results.worst):
         lines += ["", f"The worst of {counted(len(results.worst), 'distinct failure')}:", *_worst_table(results)]
-        lines.append(f"Replay one: closecall replay {shlex.quote(str(results.folder))} {results.worst.run[0]}")
+        lines.append(f"Replay one: {replay_command(results, results.worst.run[0])}")
     if summary["wall_seconds"]:
         pace = summary["simulated_seconds"] / summary["wall_seconds"]
         lines += ["", f"{summary['wall_seconds']:,.1f} s of runs, at {pace:,.1f} times real time."]

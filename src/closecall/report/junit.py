@@ -1,0 +1,61 @@
+"""junit.xml: a test case for each run, where a failure means that the car failed, and an error that the run broke."""
+
+import math
+import re
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from closecall.campaign.folder import replacing
+from closecall.campaign.results import Results
+from closecall.campaign.runs import Runs
+from closecall.report.survey import Survey
+from closecall.report.text import findings, headline, replay_command
+
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def write_junit(results: Results, surveyed: Survey) -> None:
+    summary, scene = results.summary, results.campaign.scene.rpartition(":")[2]
+    suite = Element("testsuite", name=scene, time=f"{summary['wall_seconds']:.3f}")
+    properties = SubElement(suite, "properties")
+    for name, value in {"label": results.campaign.label, **summary}.items():
+        if isinstance(value, str | int | float):
+            SubElement(properties, "property", name=name, value=str(value))
+
+    def add(name: str, verdict: str, message: str, details: str = "") -> None:
+        case = SubElement(suite, "testcase", classname=scene, name=name)
+        if verdict != "pass":
+            SubElement(case, "failure" if verdict == "fail" else "error", message=message).text = details
+
+    listed = Runs.joined([surveyed.failures, surveyed.passes, surveyed.errors])
+    for row, verdict in enumerate(listed.verdicts):
+        name = f"run {listed.run[row]}: {_pairs(listed.inputs_of(row))}"
+        add(name, verdict, *(("", "") if verdict == "pass" else _explain(results, listed, row)))
+    for verdict, left_out in {
+        "fail": summary["failures"] - len(surveyed.failures),
+        "error": summary["errors"] - len(surveyed.errors),
+        "pass": summary["runs"] - summary["failures"] - summary["errors"] - len(surveyed.passes),
+    }.items():
+        if left_out > 0:
+            add(f"other runs with the verdict {verdict}", verdict, f"{left_out:,} more are in runs.csv")
+    if not summary["finished"]:
+        add("the campaign finishes", "error", summary["stopped"])
+    SubElement(suite, "system-out").text = "\n".join([headline(results), *findings(results)])
+
+    paths = {"tests": "testcase", "failures": "testcase/failure", "errors": "testcase/error"}
+    suite.attrib |= {name: str(len(suite.findall(path))) for name, path in paths.items()}
+    root = Element("testsuites", suite.attrib, name="closecall")
+    root.append(suite)
+    indent(root)
+    with replacing(results.folder / "junit.xml") as file:
+        file.write('<?xml version="1.0" encoding="utf-8"?>\n')
+        file.write(_NOT_IN_XML.sub("\ufffd", tostring(root, encoding="unicode")) + "\n")
+
+
+def _explain(results: Results, runs: Runs, row: int) -> tuple[str, str]:
+    values = runs.values_of(row)
+    message = runs.reason[row] or _pairs({name: values[name] for name in ("margin", "impact_speed") if name in values})
+    return message, f"{_pairs(values)}\n{replay_command(results, runs.run[row])}".lstrip()
+
+
+def _pairs(numbers: dict[str, float]) -> str:
+    return " ".join(f"{name}={number:.6g}" for name, number in numbers.items() if not math.isnan(number))
