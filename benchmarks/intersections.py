@@ -17,6 +17,7 @@ from statistics import median
 
 from intersection_support import SHIPPED, TOWNS, copy_examples, drive, ladder, random_speeds, solve_example
 
+from closecall.errors import BadInput
 from closecall.intersection.check.events import Survey
 from closecall.intersection.check.verdict import judge
 from closecall.intersection.config import arms, likely_rules
@@ -66,7 +67,10 @@ def ladders(towns, scratch):
             seconds, short = [], []
             for site in sites:
                 began = time.process_time()
-                found = build_ladder(site, likely_rules(site), steps, horizon=35, seed=1, time_limit=120)
+                try:
+                    found = build_ladder(site, likely_rules(site), steps, horizon=35, seed=1, time_limit=120)
+                except BadInput:  # no two of its routes conflict
+                    found = []
                 seconds.append(time.process_time() - began)
                 short += [f"{site.id} ({len(arms(site.connectors)[0])} roads in): {len(found)}"] * (len(found) < steps)
             reached = f"{len(sites) - len(short)} of {len(sites)} junctions"

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from closecall.documents import load_yaml
 from closecall.errors import BadInput, CannotFinish
 from closecall.intersection.case import Case, Reference, load_case, load_cases, refuse_to_overwrite, save_case
-from closecall.intersection.check.events import Survey
-from closecall.intersection.check.proof import Proof, prove
+from closecall.intersection.check.proof import Checker, Proof
 from closecall.intersection.config import Extension, FirstCase, empty_case
 from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import Network, find_map
@@ -75,15 +74,12 @@ def check(place: Path, map: Path | None = None, parent: Path | None = None) -> I
     """Proves a case, or each in a folder, against its parent."""
     cases = load_cases(place)
     by_hash = {case.digest(): case for case in cases.values()}
-    sites: dict[tuple[str, str], Junction] = {}
-    survey = None
+    checkers: dict[tuple[str, str], Checker] = {}
     for file, case in cases.items():
         key = case.frame.map.file, case.frame.junction
-        sites[key] = sites.get(key) or junction_of(case, map)
-        if survey is None or survey.frame != case.frame:
-            survey = Survey(case.frame)
+        checkers[key] = checkers.get(key) or Checker(junction_of(case, map))
         earlier = (by_hash.get(case.parent.sha256) or _parent(file, case.parent, parent)) if case.parent else None
-        yield file, case, prove(case, earlier, sites[key], survey)
+        yield file, case, checkers[key].prove(case, earlier)
 
 
 def _parent(child: Path, reference: Reference, given: Path | None) -> Case:

@@ -7,12 +7,19 @@ from intersection_support import junction, ladder, speeds
 
 from closecall.intersection.case import Reference, save_case
 from closecall.intersection.check.events import gaps
-from closecall.intersection.check.proof import prove
+from closecall.intersection.check.proof import Checker
 from closecall.intersection.config import VehicleSettings
 from closecall.intersection.motion import Body, Motion, Trip, car_trips
 
 MAP = "all_way_stop"
 NO_STOP = speeds((2, 6))
+
+
+def prove(case, parent, site):
+    """With a checker that has just accepted the untouched ladder, so that nothing it keeps may hide a change."""
+    checker = Checker(site)
+    checker.prove(ladder(MAP)[1], ladder(MAP)[0])
+    return checker.prove(case, parent)
 
 
 def changed(record, **fields):
@@ -65,6 +72,7 @@ TAMPERINGS = {
     "a skipped stop": (lambda c: changed(c, passing=later(NO_STOP, 80)), "passing witness fails: STOP"),
     "a separating witness that skips it": (lambda c: changed(c, separating=NO_STOP), "earlier case: STOP"),
     "a car that skips it": (lambda c: with_car(c, 1, speeds=NO_STOP), "not exempt: STOP"),
+    "two cars in one place": (lambda c: changed(c, cars=[*c.cars, changed(c.cars[0], name="twin")]), "cars collide"),
     "a witness that stays put": (lambda c: changed(c, passing=speeds((35, 0))), "passing witness fails: GOAL"),
     "a false constraint": (lambda c: changed(c, constraints=["exit(car2) before enter(car2)"]), "does not hold"),
     "a false queue": (lambda c: changed(c, constraints=["queue(ego, car1)"]), "does not hold"),

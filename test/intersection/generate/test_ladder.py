@@ -4,7 +4,7 @@ import pytest
 from intersection_support import SHIPPED, TOWNS, junction, ladder, needs_towns
 
 from closecall.errors import BadInput
-from closecall.intersection.check.proof import prove
+from closecall.intersection.check.proof import Checker
 from closecall.intersection.generate.ladder import build_ladder
 from closecall.intersection.motion import Body, Motion
 
@@ -19,7 +19,7 @@ def test_eight_steps_narrow_the_window_from_both_ends(map):
     cases = ladder(map, 8)
     assert [len(case.cars) for case in cases] == list(range(1, 9))
     for parent, case in pairwise(cases):
-        assert prove(case, parent, junction(map)).accepted
+        assert Checker(junction(map)).prove(case, parent).accepted
     assert (cases[2].separating, cases[4].separating) == (cases[1].passing, cases[3].passing)
     half_way = Body(cases[0].frame.ego).end / 2
     quickest = [Motion(case.separating).time(half_way) for case in cases[0::2]]

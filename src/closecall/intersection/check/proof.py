@@ -16,7 +16,7 @@ from closecall.intersection.constraints import Event, Queue, Timing, parse_const
 from closecall.intersection.motion import Body, Motion, Trip, car_trips
 from closecall.intersection.roads.junction import Junction
 
-ON_THE_MAP = 0.02  # m and degrees by which stored geometry may differ from the map's, for rounding
+ON_THE_MAP = 0.002  # m and degrees by which stored geometry may differ from the map's, for rounding
 
 
 @dataclass(frozen=True)
@@ -29,32 +29,51 @@ class Proof:
         return not self.objections
 
 
-def prove(case: Case, parent: Case | None, junction: Junction, survey: Survey | None = None) -> Proof:
-    """`parent` is None for a first case. A `survey` of the same frame saves finding its events again."""
-    old = parent or case.emptied()
-    # Each stage may rely on those before it.
-    for stage in (_lineage(case, parent), _additions(case, old), _geometry(case, junction), _limits(case)):
-        if objections := list(stage):
-            return Proof(objections)
-    if survey is None or survey.frame != case.frame:
-        survey = Survey(case.frame)
-    cars, ego = car_trips(case), Body(case.frame.ego)
-    passing, separating = Trip(ego, Motion(case.passing)), Trip(ego, Motion(case.separating))
-    kept = {car.name for car in old.cars}
-    old_cars = [car for car in cars if car.vehicle.name in kept]
-    added = [car for car in cars if car.vehicle.name not in kept]
+class Checker:
+    """Proves cases at one junction. What it has found of a frame, or of two cars, it keeps for the next step."""
 
-    objections = [f"cars collide: {each}" for a, b in combinations(cars, 2) for each in verdict.collision(a, b)]
-    objections += _conduct(survey, case.cars, cars, passing)
-    objections += _constraints(survey, case, [passing, *cars])
-    objections += [f"the passing witness fails: {each}" for each in verdict.judge(survey, passing, cars)]
-    objections += [
-        f"the separating witness fails the earlier case: {each}" for each in verdict.judge(survey, separating, old_cars)
-    ]
-    separation = [each for car in added for each in verdict.right_of_way(survey, separating, car) if each.decided]
-    if not separation:
-        objections.append("the separating witness violates the right of way of no added car")
-    return Proof(objections, separation)
+    def __init__(self, junction: Junction) -> None:
+        self._junction = junction
+        self._survey: Survey | None = None
+        self._between: dict[tuple[str, str], list[str]] = {}
+
+    def prove(self, case: Case, parent: Case | None) -> Proof:
+        """`parent` is None for a first case."""
+        old = parent or case.emptied()
+        # Each stage may rely on those before it.
+        for stage in (_lineage(case, parent), _additions(case, old), _geometry(case, self._junction), _limits(case)):
+            if objections := list(stage):
+                return Proof(objections)
+        if self._survey is None or self._survey.frame != case.frame:
+            self._survey, self._between = Survey(case.frame), {}
+        survey, cars, ego = self._survey, car_trips(case), Body(case.frame.ego)
+        passing, separating = Trip(ego, Motion(case.passing)), Trip(ego, Motion(case.separating))
+        kept = {car.name for car in old.cars}
+        old_cars = [car for car in cars if car.vehicle.name in kept]
+        added = [car for car in cars if car.vehicle.name not in kept]
+
+        objections = [*self._traffic(survey, case.cars, cars, passing), *_constraints(survey, case, [passing, *cars])]
+        objections += [f"the passing witness fails: {each}" for each in verdict.judge(survey, passing, cars)]
+        findings = verdict.judge(survey, separating, old_cars)
+        objections += [f"the separating witness fails the earlier case: {each}" for each in findings]
+        separation = [each for car in added for each in verdict.right_of_way(survey, separating, car) if each.decided]
+        if not separation:
+            objections.append("the separating witness violates the right of way of no added car")
+        return Proof(objections, separation)
+
+    def _traffic(self, survey: Survey, cars: list[Car], trips: list[Trip], passing: Trip) -> Iterator[str]:
+        """Cars never touch. They keep the rules, toward each other and the passing witness, unless declared exempt."""
+        texts = [car.model_dump_json() for car in cars]
+        for car, trip in zip(cars, trips, strict=True):
+            yield from _unexcused(car, verdict.stop_sign(survey, trip) + verdict.right_of_way(survey, trip, passing))
+        for i, j in combinations(range(len(cars)), 2):
+            if (texts[i], texts[j]) not in self._between:
+                self._between[texts[i], texts[j]] = [
+                    *(f"cars collide: {each}" for each in verdict.collision(trips[i], trips[j])),
+                    *_unexcused(cars[i], verdict.right_of_way(survey, trips[i], trips[j])),
+                    *_unexcused(cars[j], verdict.right_of_way(survey, trips[j], trips[i])),
+                ]
+            yield from self._between[texts[i], texts[j]]
 
 
 def _lineage(case: Case, parent: Case | None) -> Iterator[str]:
@@ -108,7 +127,7 @@ def _on_its_route(vehicle: Vehicle, junction: Junction) -> bool:
         path = junction.path(vehicle.route, vehicle.spawn)
     except (BadInput, KeyError):
         return False
-    return len(path) == len(vehicle.path) and bool(np.abs(np.subtract(path, vehicle.path)).max() <= 2e-3)
+    return len(path) == len(vehicle.path) and bool(np.abs(np.subtract(path, vehicle.path)).max() <= ON_THE_MAP)
 
 
 def _limits(case: Case) -> Iterator[str]:
@@ -120,14 +139,10 @@ def _limits(case: Case) -> Iterator[str]:
         yield from (f"{name} is no real motion: {each}" for each in verdict.limits(Trip(Body(vehicle), Motion(speeds))))
 
 
-def _conduct(survey: Survey, cars: list[Car], trips: list[Trip], passing: Trip) -> Iterator[str]:
-    """Cars keep the rules, toward each other and the passing witness, unless they are declared exempt."""
-    for car, trip in zip(cars, trips, strict=True):
-        others = [other for other in (passing, *trips) if other is not trip]
-        findings = [each for other in others for each in verdict.right_of_way(survey, trip, other)]
-        for finding in verdict.stop_sign(survey, trip) + findings:
-            if finding.rule not in car.exempt:
-                yield f"a car breaks a rule from which it is not exempt: {finding}"
+def _unexcused(car: Car, findings: list[verdict.Finding]) -> list[str]:
+    return [
+        f"a car breaks a rule from which it is not exempt: {each}" for each in findings if each.rule not in car.exempt
+    ]
 
 
 def _constraints(survey: Survey, case: Case, trips: list[Trip]) -> Iterator[str]:

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from closecall.errors import BadInput
 from closecall.intersection.case import EGO, MOST_CARS, Car, Case, Reference, Rule, Vehicle
-from closecall.intersection.check.events import Survey
-from closecall.intersection.check.proof import Proof, prove
+from closecall.intersection.check.proof import Checker, Proof
 from closecall.intersection.constraints import Event, Queue, Timing, parse_constraint
 from closecall.intersection.generate.facts import Facts, Pace
 from closecall.intersection.generate.problem import PASSING, SEPARATING, Mover, Problem
@@ -51,7 +50,7 @@ class Generator:
 
     def __init__(self, junction: Junction, case: Case) -> None:
         self.junction, self.frame = junction, case.frame
-        self.geometry, self.survey = Geometry(case.frame), Survey(case.frame)
+        self.geometry, self._checker = Geometry(case.frame), Checker(junction)
 
     def extend(
         self,
@@ -82,7 +81,7 @@ class Generator:
             for solution in _settle(problem, attempt):
                 spent += time.process_time() - began
                 case = _case(parent, additions, constraints, solution)
-                proof = prove(case, parent if parent.step else None, self.junction, self.survey)
+                proof = self._checker.prove(case, parent if parent.step else None)
                 if proof.accepted:
                     return Found(case, proof, spent)
                 began = time.process_time()
