@@ -76,7 +76,7 @@ def likely_rules(junction: Junction) -> Kind:
     every, through = arms(junction.connectors)
     if len(every) >= 4:
         return "all_way_stop"
-    return "t_junction" if through and through != every else "y_junction"
+    return "t_junction" if 1 <= len(through) <= 2 else "y_junction"
 
 
 def empty_case(
@@ -98,8 +98,8 @@ def empty_case(
 
 def _signed_approaches(junction: Junction, rules: Kind, roads: list[str] | None) -> list[str]:
     every, through = arms(junction.connectors)
-    if rules == "t_junction" and through in (set(), every):
-        which = "every road has" if through else "no road has"
+    if rules == "t_junction" and not 1 <= len(through) <= 2:
+        which = f"{len(through)} roads have" if through else "no road has"
         raise BadInput(
             f"{junction.where}: t_junction needs a through road and a minor one, but {which} a way straight on"
         )

@@ -21,6 +21,21 @@ def timetables(facts: Facts, name: str, *, count: int, shuffle: int | None) -> I
     """Up to `count` orderings, the most wished for first. With a seed to `shuffle` by, wishes count for nothing."""
     options = [f"--models={count}", "--project=project", f"--solve-limit={MOST_CONFLICTS}"]
     options += ["--heuristic=Domain"] if shuffle is None else ["--sign-def=rnd", "--rand-freq=0.3", f"--seed={shuffle}"]
+    control, theory = _ground(facts, options)
+    with control.solve(yield_=True) as models:
+        for model in models:
+            # clingo-dl assigns each mark its earliest time.
+            times = {str(mark): cast(int, ms) / 1000 for mark, ms in theory.assignment(model.thread_id)}
+            yield _timetable(facts, name, times, model.symbols(shown=True))
+
+
+def priority_is_possible(facts: Facts) -> bool:
+    """Whether any rule could give an added car priority over the ego, at any timing."""
+    control, _ = _ground(facts, [])
+    return any(control.symbolic_atoms.by_signature("contested", 0))
+
+
+def _ground(facts: Facts, options: list[str]) -> tuple[clingo.Control, ClingoDLTheory]:
     control, theory = clingo.Control(options), ClingoDLTheory()
     theory.register(control)
     with ast.ProgramBuilder(control) as builder:
@@ -29,11 +44,7 @@ def timetables(facts: Facts, name: str, *, count: int, shuffle: int | None) -> I
     control.add(facts.text)
     control.ground()
     theory.prepare(control)
-    with control.solve(yield_=True) as models:
-        for model in models:
-            # clingo-dl assigns each mark its earliest time.
-            times = {str(mark): cast(int, ms) / 1000 for mark, ms in theory.assignment(model.thread_id)}
-            yield _timetable(facts, name, times, model.symbols(shown=True))
+    return control, theory
 
 
 @cache

@@ -14,7 +14,7 @@ from closecall.intersection.constraints import Event, Queue, Timing, parse_const
 from closecall.intersection.generate.facts import Facts, Pace
 from closecall.intersection.generate.problem import PASSING, SEPARATING, Mover, Problem
 from closecall.intersection.generate.profile import plan_speeds
-from closecall.intersection.generate.schedule import timetables
+from closecall.intersection.generate.schedule import priority_is_possible, timetables
 from closecall.intersection.generate.sweep import Geometry
 from closecall.intersection.motion import Motion
 from closecall.intersection.roads.junction import Junction
@@ -88,6 +88,11 @@ class Generator:
             spent += time.process_time() - began
             if not attempt.ordered:
                 hopeless.add(attempt.pace)
+        if hopeless and not priority_is_possible(Facts(problem, PACES[0])):
+            raise BadInput(
+                f"no rule of {self.frame.rules} could give an added car priority over the ego on {self.frame.ego.route}. "
+                "Add one from another road whose route meets the ego's, and to which the ego would have to give way"
+            )
         return None
 
     def _problem(
@@ -145,8 +150,6 @@ class Generator:
         """Mistakes that would otherwise end in "none found", with no hint of the cause."""
         *cars, ego = movers
         added = [car for car in cars if not car.old]
-        if not any(self.geometry.conflict(ego.sweep, car.sweep) for car in added):
-            raise BadInput(f"no added car's route conflicts with the ego's ({ego.vehicle.route}), so none has priority")
         for mover in (*added, ego):
             if mover.sweep.exit / mover.vehicle.speed_limit > self.frame.horizon:
                 raise BadInput(

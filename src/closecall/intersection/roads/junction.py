@@ -18,6 +18,7 @@ from closecall.methods.base import Floats
 RUN_OUT = 30.0  # m that a path goes on past the junction
 TURNING = 20.0  # degrees
 LONGEST_RING = 200.0  # m; a one-way loop up to this long is a roundabout, not a city block
+LONGEST_STRAIGHT = 10.0  # m on a roundabout; the loops of a divided highway have longer ones
 MOST_CONNECTORS = 200
 
 
@@ -186,7 +187,7 @@ class Junction:
         return False
 
     def _lies_on_a_ring(self) -> bool:
-        """A roundabout drawn as several junctions: a short loop of one-way roads leads back here."""
+        """A roundabout drawn as several junctions: a short loop of one-way roads, never straight, leads back here."""
         network = self.network
         approaches = {chain[0] for chain in self.chains.values()}
         reached: dict[Lane, float] = {}
@@ -195,10 +196,12 @@ class Junction:
             lane, distance = pending.pop()
             road = network.roads[lane.road]
             two_way = road.junction == "-1" and any(id * lane.id < 0 for id in road.drivable(lane.section))
-            if two_way or road.junction == self.id or distance >= reached.get(lane, LONGEST_RING):
+            strip = network.strip(lane)
+            straight = strip.length > LONGEST_STRAIGHT and np.ptp(np.unwrap(strip.heading)) < math.radians(5)
+            if two_way or straight or road.junction == self.id or distance >= reached.get(lane, LONGEST_RING):
                 continue
             reached[lane] = distance
-            distance += network.strip(lane).length
+            distance += strip.length
             if lane in approaches and distance < LONGEST_RING:
                 return True
             pending += [(each, distance) for each in network.neighbours(lane, ahead=True)]

@@ -12,7 +12,7 @@ from closecall.intersection.roads.road import Road, Strip, word
 
 MAPS = Path(__file__).parent.parent / "maps"
 LARGEST = 200_000_000  # bytes
-WIDEST_GAP = 0.5  # m between the centre lines of linked lanes
+WIDEST_GAP = 1.0  # m between the centre lines of linked lanes
 
 
 class Lane(NamedTuple):

@@ -17,7 +17,9 @@ fails(C) :- keeps(_, _, _, C).
 :- violates(Rule, A, B), obeys(A, B), not exempt(A, Rule).
 
 % The separating witness violates the right of way of an added car.
-1 { breaks(Priority, Cut) : at_stake(_, separating, Car, Priority, Cut), added(Car) } 1.
+contested :- at_stake(_, separating, Car, _, _), added(Car).
+1 { breaks(Priority, Cut) : at_stake(_, separating, Car, Priority, Cut), added(Car) } 1 :- contested.
+:- not contested, added(_).
 holds(Priority; Cut) :- breaks(Priority, Cut).
 
 holds(C) :- required(C).
@@ -57,4 +59,4 @@ need(MY, MX, OY - OX - D) :-
 #project need/3.
 #project taken(leads(A, B)) : taken(leads(A, B)).
 
-#defined could_touch/2. #defined exempt/2. #defined required/1. #defined gap/4. #defined wish/2.
+#defined obeys/2. #defined could_touch/2. #defined exempt/2. #defined required/1. #defined gap/4. #defined wish/2.
