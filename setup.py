@@ -82,7 +82,7 @@ setup(
     distclass=WithInterfaces,
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"": ["py.typed", "*.lp", "*.xodr", "*.j2", "*.css", "*.js", "*.idl", "*/*.lp", "*/*.xodr", "*/*.j2"]},
+    package_data={"": ["py.typed", "*.lp", "*.xodr", "*.j2", "*.css", "*.js", "*.idl", "*/*.lp", "*/*.xodr", "page/*"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/closecall"]),
         ("share/closecall", ["package.xml"]),
@@ -118,15 +118,18 @@ setup(
     extras_require={
         "ros": ROS + GENERATORS,
         "prosivic": ["cyclonedds>=0.10"],
+        "export": ["scenariogeneration>=0.16"],
         "dev": [
             "hypothesis",
             "import-linter",
             "mypy",
+            "playwright",
             "pytest",
             "pytest-timeout",
             "pytest-xdist",
             "rosbags",
             "ruff",
+            "scenic>=3",
             "types-PyYAML",
         ],
     },

@@ -59,13 +59,18 @@ def read_table(path: Path) -> Table:
         raise BadInput(f"{path}: no rows of numbers")
     above = numbered[first - 1][1] if first else []
     is_header = len(above) > 1 or len(above) == len(numbered[first][1])
-    names = [re.sub(r"[\s-]+", "_", cell.lower()) for cell in above] if is_header else []
+    names = [column_name(cell) for cell in above] if is_header else []
     table = Table(path, names, [cells for _, cells in numbered[first:]], [line for line, _ in numbered[first:]])
     for index, row in enumerate(table.rows):
         if len(row) > len(names or table.rows[0]):
             cause = f"{len(row)} values where {len(names or table.rows[0])} are expected (a decimal comma?)"
             raise table.refuse(index, cause)
     return table
+
+
+def column_name(title: str) -> str:
+    """The same for all ways to spell a title, including that of `as_text`."""
+    return re.sub(r"[\s-]+", "_", title.lower().removeprefix("'"))
 
 
 def _separator(text: str) -> str:

@@ -6,12 +6,18 @@ from pathlib import Path
 
 import yaml
 
+from closecall.campaign.own_scene import own_model
 from closecall.campaign.settings import Campaign
 from closecall.documents import Document, suggest
 from closecall.plugins import load_class
 
 SCENES = {
     "pedestrian_crossing": "closecall.pedestrian.settings:CrossingSettings",
+    "ncap_cpna": "closecall.pedestrian.ncap:Cpna",
+    "ncap_cpfa": "closecall.pedestrian.ncap:Cpfa",
+    "ncap_cpnco": "closecall.pedestrian.ncap:Cpnco",
+    "ncap_cpla": "closecall.pedestrian.ncap:Cpla",
+    "ncap_cpla_fast": "closecall.pedestrian.ncap:CplaFast",
     "intersection": "closecall.intersection.drive.settings:IntersectionSettings",
 }
 RESOLVED_NAME = "campaign.yaml"
@@ -27,11 +33,15 @@ def load_campaign(path: Path, overrides: Sequence[str] = (), *, stored: bool = F
     document = Document(path)
     document.override(overrides)
     keys = {str(key).lower(): key for key in document.values}
-    scene = str(document.values.pop(keys.get("scene"), "pedestrian_crossing")).lower()
-    if scene not in SCENES:
+    scene = str(document.values.pop(keys.get("scene"), "pedestrian_crossing"))
+    if ":" in scene or scene.endswith(".py"):
+        document.values["scene"] = scene
+        model = own_model(document, stored=stored)
+    elif scene.lower() in SCENES:
+        document.values["scene"] = scene.lower()
+        model = campaign_model(SCENES[scene.lower()])
+    else:
         raise document.refuse((keys["scene"],), f"unknown scene '{scene}'; {suggest(scene, list(SCENES))}")
-    model = campaign_model(SCENES[scene])
-    document.values["scene"] = scene
     document.values.setdefault(keys.get("method", "method"), model.default_method)
     return document.validate(model, stored=stored)
 

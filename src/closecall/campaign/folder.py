@@ -16,6 +16,8 @@ from closecall.campaign.provenance import refuse_changes, tested
 from closecall.campaign.store import Store
 from closecall.errors import BadInput
 
+RERUN_NAME = "rerun.csv"  # the table that `closecall regress` puts in a new folder, before the store
+
 
 def new_folder(parent: Path, stem: str) -> Path:
     """A folder that did not exist, named for the campaign and the time."""
@@ -71,7 +73,7 @@ def prepare(plan: Plan, folder: Path, *, resume: bool) -> None:
                     raise BadInput(f"cannot resume {folder}: it holds more runs than the budget of {plan.runs}")
                 stored.note(campaign=resolved)
                 stored.seal()
-        elif any(not entry.name.endswith(".draft") for entry in folder.iterdir()):
+        elif any(not entry.name.endswith(".draft") and entry.name != RERUN_NAME for entry in folder.iterdir()):
             advice = "resume it, or choose another" if (folder / store.NAME).exists() else "choose another"
             raise BadInput(f"{folder} is not empty, and results are never overwritten: {advice}")
         else:

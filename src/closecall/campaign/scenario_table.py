@@ -9,7 +9,7 @@ from closecall.errors import BadInput
 from closecall.methods.base import Floats
 from closecall.pedestrian import frames
 from closecall.scene.inputs import InputSpec
-from closecall.tables import Table, read_table
+from closecall.tables import Table, column_name, read_table
 
 Ranges = dict[str, tuple[float, float]]
 
@@ -39,7 +39,7 @@ def _column_of(table: Table, name: str, position: int, frame: str) -> int | None
     if not table.names:
         return position if position < len(table.rows[0]) or position < len(frames.INPUTS) else None
     aliases = [names[frames.INPUTS.index(name)] for names in frames.ALIASES.get(frame, []) if name in frames.INPUTS]
-    found = [index for index, title in enumerate(table.names) if title in (name.lower(), *aliases)]
+    found = [index for index, title in enumerate(table.names) if title in (column_name(name), *aliases)]
     if len(found) > 1:
         raise BadInput(f"{table.path}: columns {found[0] + 1} and {found[1] + 1} both give {name}")
     return found[0] if found else None

@@ -93,6 +93,9 @@ class PedestrianScene(Scene):
     def time_to_collision(self, ego: actors.Actor, objects: actors.Actors) -> float:
         return contact.time_to_collision(ego, objects)
 
+    def listed(self) -> dict[str, Floats]:
+        return {name: np.array(values, float) for name, values in (self.settings.listed() or {}).items()}
+
     @property
     def can_review(self) -> bool:
         return self._setup.has_brakes and self.settings.rule == "contact"

@@ -88,6 +88,10 @@ class PedestrianSettings(SceneSettings):
     def place(self, inputs: dict[str, Any]) -> list[Body]:
         """The car, then the pedestrian, then any parked cars. Each input is an array, with one value for each run."""
 
+    def listed(self) -> dict[str, list[float]] | None:
+        """The scene's own scenarios, by input, which `method: table` runs when it names no file."""
+        return None
+
     @model_validator(mode="before")
     @classmethod
     def _pair_detector_and_brakes(cls, given: Any) -> Any:

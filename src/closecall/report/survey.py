@@ -14,7 +14,7 @@ from closecall.scene.noise import mix
 
 KEPT = 10_000  # runs of each verdict
 CLOSEST = 1_000
-STEPS = 60  # of the curve of hypervolume
+STEPS = 40  # of the curve of hypervolume
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,6 @@ class Survey:
     closest: Runs  # the passes with the least margin, least first
     new_cells: Ints  # the runs that were the first to fail in their cell
     fronts: list[tuple[int, Floats]]  # after this many runs: the objectives on the Pareto front
-    worst_objectives: Floats
 
 
 def sample(runs: Runs, most: int) -> Runs:
@@ -37,9 +36,9 @@ def survey(results: Results) -> Survey:
     ranges, objectives = results.campaign.ranges(), results.objectives
     with Store(results.folder) as store:
         failures = passes = errors = closest = pioneers = store.between(0, 0)
-        marks = np.unique(np.linspace(0, store.last_run() + 1, STEPS + 1).round().astype(int))
+        end = max(store.last_run() + 1, 1)
+        marks = np.unique(np.append(np.linspace(0, end, STEPS), np.geomspace(1, end, STEPS)).round().astype(int))
         fronts = {0: np.empty((0, len(objectives)))}
-        worst = np.full(len(objectives), -np.inf)
         for chunk in store.chunks():
             failed, passed, sound = chunk[chunk.failed], chunk[chunk.verdicts == "pass"], chunk[~chunk.errored]
             failures = sample(Runs.joined([failures, failed]), KEPT)
@@ -49,10 +48,9 @@ def survey(results: Results) -> Survey:
             pioneers = Runs.joined([pioneers, failed])
             pioneers = pioneers[first_in_cell(pioneers, ranges)]
             points, steps = sound.columns(objectives), marks[np.searchsorted(marks, sound.run, side="right")]
-            worst = np.maximum(worst, points.max(axis=0, initial=-np.inf))
             for step in np.unique(steps).tolist():
                 fronts[step] = _front(np.vstack([fronts[max(fronts)], points[steps == step]]))
-    return Survey(failures, passes, errors, closest, pioneers.run, list(fronts.items()), worst)
+    return Survey(failures, passes, errors, closest, pioneers.run, list(fronts.items()))
 
 
 def _closest(passes: Runs) -> Runs:

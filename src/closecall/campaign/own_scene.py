@@ -1,0 +1,86 @@
+"""A scene from a user's own file, and what stands in for it when stored results outlive that file."""
+
+import inspect
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NoReturn
+
+from pydantic import BaseModel
+
+from closecall.campaign.provenance import changed_files
+from closecall.campaign.settings import Campaign
+from closecall.documents import Document
+from closecall.errors import BadInput
+from closecall.pedestrian.settings import PedestrianSettings
+from closecall.plugins import ClassReference, load_class, source_of
+from closecall.scene.inputs import InputSpec
+from closecall.scene.settings import Part, SceneSettings
+
+COLUMNS_OF_OURS = ("run", "seed", "verdict", "reason", "margin")
+
+
+class _Named(BaseModel):
+    scene: ClassReference
+
+
+def own_model(document: Document, *, stored: bool) -> type[Campaign]:
+    """For a document whose `scene` is a class's reference. It is left with the keys that the model takes."""
+    from closecall.campaign.store import NAME, Store
+
+    reference = document.values["scene"] = document.validate(_Named, stored=stored).scene
+    if stored and (document.path.parent / NAME).exists():
+        with Store(document.path.parent) as store:
+            tested = store.fact("tested")
+        source = source_of(reference)
+        if source is None or str(source) in changed_files(tested):
+            model = _stand_in(reference, tested["own_scene"])
+            document.values = {key: value for key, value in document.values.items() if key in model.model_fields}
+            return model
+    return _joined(reference)
+
+
+@cache
+def _joined(reference: str) -> type[Campaign]:
+    scene = load_class(reference)
+    if not (isinstance(scene, type) and issubclass(scene, SceneSettings)):
+        raise BadInput(f"{reference} is no scene: it must derive from PedestrianSettings or SceneSettings")
+    if inspect.isabstract(scene):
+        raise BadInput(f"{reference} lacks {' and '.join(sorted(scene.__abstractmethods__))}")
+
+    class Own(scene, Campaign):  # type: ignore[misc,valid-type]
+        def files(self) -> Iterator[Path]:
+            yield from filter(None, [source_of(reference)])
+            yield from super().files()
+
+        def input_specs(self) -> dict[str, InputSpec]:
+            specs = scene.input_specs(self)
+            if not isinstance(specs, dict) or not specs or not all(isinstance(it, InputSpec) for it in specs.values()):
+                raise ValueError(f"{reference}: input_specs() must return an InputSpec for each input's name")
+            if taken := [name for name in specs if name.lower() in COLUMNS_OF_OURS]:
+                raise ValueError(f"{reference}: no input may be called {taken[0]}, which is a column of the results")
+            return specs
+
+    return Own
+
+
+def _stand_in(reference: str, recorded: dict[str, Any]) -> type[Campaign]:
+    base = PedestrianSettings if recorded["pedestrian"] else SceneSettings
+
+    class Absent(base, Campaign):  # type: ignore[misc,valid-type]
+        def input_specs(self) -> dict[str, InputSpec]:
+            return {name: InputSpec(*spec) for name, spec in recorded["inputs"].items()}
+
+        def control(self) -> Part | None:
+            return super().control() or (Part() if recorded["controlled"] else None)
+
+        def caveats(self) -> list[str]:
+            return [*recorded["caveats"], "The scene's file has changed or gone since these runs."]
+
+        def build(self) -> NoReturn:
+            raise BadInput(f"the scene {reference} has changed or gone since these runs")
+
+        def place(self, inputs: dict[str, Any]) -> NoReturn:
+            self.build()
+
+    return Absent

@@ -1,0 +1,19 @@
+"""closecall report"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def report(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Write a campaign's report.html, junit.xml and tables again, from its store."""
+    from closecall.campaign.folder import locked
+    from closecall.campaign.store import Store
+    from closecall.report.files import write_reports
+    from closecall.report.text import closing_summary
+
+    with Store(folder), locked(folder):
+        results = write_reports(folder)
+    print(closing_summary(results))
+    raise typer.Exit(results.exit_status)

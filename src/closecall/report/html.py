@@ -1,0 +1,124 @@
+"""report.html: one file, which asks nothing of the network."""
+
+import importlib.util
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+import numpy as np
+import orjson
+
+from closecall.campaign.cells import BINS, first_in_cell
+from closecall.campaign.file import RESOLVED_NAME
+from closecall.campaign.folder import replacing
+from closecall.campaign.results import Results
+from closecall.campaign.runs import Runs
+from closecall.report.films import Projector
+from closecall.report.matrix import ncap_matrix
+from closecall.report.plots import PLOTTED, plot_data, units_of
+from closecall.report.regions import LEAST, Regions
+from closecall.report.survey import Survey
+from closecall.report.text import counted, findings, replay_command
+
+if TYPE_CHECKING:
+    from closecall.report.ladder import Ladder
+
+PAGE = Path(__file__).parent / "page"
+CASES = 6
+NOTED = ("margin", "impact_speed", "warning_time", "clearance")
+
+
+def write_html(results: Results, surveyed: Survey, regions: Regions | None) -> None:
+    ladder, projector = _ladder(results, surveyed), Projector(results)
+    shown = ladder.shown if ladder else _worst_cases(results, surveyed)
+    data = plot_data(results, surveyed) | {
+        "films": [projector.film(shown, row) for row in range(len(shown))],
+        "roads": ladder.roads if ladder else None,
+        "figures": _estimate_figures(results),
+        "replay": replay_command(results, 0).removesuffix("0"),
+    }
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(PAGE), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
+    )
+    templates.filters |= {"counted": counted, "thousands": "{:,}".format, "short": "{:.3g}".format}
+    page = templates.get_template("report.html.j2").stream(
+        summary=results.summary,
+        campaign=results.campaign,
+        settings=(results.folder / RESOLVED_NAME).read_text("utf-8"),
+        verdict=verdict_of(results.summary),
+        findings=findings(results),
+        regions=regions,
+        cases=[_case(results, shown, row) for row in range(len(shown))],
+        matrix=ncap_matrix(results),
+        ladder=ladder,
+        limits={"least": LEAST, "plotted": PLOTTED, "bins": BINS},
+        data=data,
+        # With no "<" in it, no text in the data can end its element.
+        json=orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY).decode().replace("<", "\\u003c"),
+        style=(PAGE / "report.css").read_text("utf-8"),
+        scripts=[script.read_text("utf-8") for script in (PAGE / "player.js", _plotly(), PAGE / "plots.js")],
+    )
+    with replacing(results.folder / "report.html") as file:
+        file.writelines(page)
+
+
+def verdict_of(summary: dict[str, Any]) -> tuple[str, str]:
+    """Its kind and its words. Errors and missing runs never leave it green."""
+    if summary["failures"]:
+        return "fail", f"{counted(summary['failures'], 'failure')} found"
+    if summary["errors"] or not summary["finished"]:
+        return "error", "No verdict"
+    return "pass", "No failure found"
+
+
+def _worst_cases(results: Results, surveyed: Survey) -> Runs:
+    """Up to half are kept for avoidable failures, which say the most. With no failure, the closest distinct passes."""
+    if len(results.worst):
+        avoidable = np.flatnonzero(results.worst.column("avoidable") == 1)[: CASES // 2].tolist()
+        rows = dict.fromkeys([*avoidable, *range(min(len(results.worst), CASES))])
+        return results.worst[sorted(list(rows)[:CASES])]
+    return surveyed.closest[first_in_cell(surveyed.closest, results.campaign.ranges())[:CASES]]
+
+
+def _case(results: Results, runs: Runs, row: int) -> dict[str, Any]:
+    values, units = runs.values_of(row), units_of(results)
+    if values.get("collision") == 1 and "impact_speed" in values:
+        title = f"Hit at {values['impact_speed']:.1f} m/s"
+    else:
+        title = runs.reason[row] or f"Margin {values['margin']:.2f} {units.get('margin', '')}"
+    notes = {
+        "never detected": values.get("detection") == 0 and results.campaign.perception(),
+        "never braked": values.get("braked") == 0,
+        "false alarm": values.get("false_alarm") == 1,
+        "avoidable": values.get("avoidable") == 1,
+        "unavoidable": values.get("avoidable") == 0,
+    }
+    numbers = runs.inputs_of(row) | {name: values[name] for name in NOTED if not math.isnan(values.get(name, math.nan))}
+    return {
+        "run": runs.run[row],
+        "verdict": runs[row : row + 1].verdicts[0],
+        "title": title,
+        "notes": [note for note, applies in notes.items() if applies],
+        "numbers": {name: f"{number:.3g} {units.get(name, '')}" for name, number in numbers.items()},
+        "command": replay_command(results, runs.run[row]),
+    }
+
+
+def _ladder(results: Results, surveyed: Survey) -> "Ladder | None":
+    if results.campaign.scene != "intersection":
+        return None
+    from closecall.report.ladder import ladder_of
+
+    return ladder_of(results, surveyed)
+
+
+def _estimate_figures(results: Results) -> dict[str, Any]:
+    return {}
+
+
+def _plotly() -> Path:
+    """Plotly's script, found without the cost of importing it."""
+    spec = importlib.util.find_spec("plotly")
+    assert spec and spec.origin
+    return Path(spec.origin).parent / "package_data/plotly.min.js"

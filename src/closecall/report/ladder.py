@@ -1,0 +1,41 @@
+"""The results of an intersection ladder, step by step."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from closecall.campaign.provenance import changed_files
+from closecall.campaign.results import Results
+from closecall.campaign.runs import Runs
+from closecall.intersection.case import load_cases
+from closecall.intersection.drive.settings import IntersectionSettings
+from closecall.intersection.pictures.animation import animate
+from closecall.report.survey import Survey
+
+FILMED = 3  # a drive takes a good part of a second to run again
+
+
+@dataclass(frozen=True)
+class Ladder:
+    steps: Runs  # the worst run of each, in order
+    passed_up_to: int | None  # the last step with nothing but passes up to it
+    shown: Runs  # the lowest steps that fail, or else the highest step
+    picture: str  # SVG of the first of those, with its witnesses
+    roads: list[Any]  # outlines
+
+
+def ladder_of(results: Results, surveyed: Survey) -> Ladder | None:
+    runs = Runs.joined([surveyed.failures, surveyed.passes, surveyed.errors])
+    if not isinstance(results.campaign, IntersectionSettings) or not len(runs):
+        return None
+    runs = runs[np.lexsort([runs.column("margin"), ~runs.errored, ~runs.failed])]
+    steps = runs[np.unique(runs.column("step"), return_index=True)[1]]
+    passed = steps.column("step")[np.logical_and.accumulate(steps.verdicts == "pass")]
+    shown = steps[steps.failed][:FILMED] if steps.failed.any() else steps[~steps.errored][-1:]
+    picture, roads = "", []
+    if len(shown) and not changed_files(results.summary["tested"]):
+        cases = list(load_cases(results.campaign.cases).values())
+        case = next((case for case in cases if case.step == shown.column("step")[0]), cases[0].emptied())
+        picture, roads = animate(case), [*case.lanes, *(connector.outline for connector in case.frame.connectors)]
+    return Ladder(steps, int(passed[-1]) if len(passed) else None, shown, picture, roads)
