@@ -9,5 +9,7 @@ NamedValue[] inputs
 string case_json
 # Replaces the detector by the ground truth, to learn whether a failure was avoidable.
 bool perfect_perception
+# The resolved campaign as YAML, so that a bag can be scored on its own.
+string campaign
 # The earliest simulated time at which this run may publish.
 builtin_interfaces/Time not_before

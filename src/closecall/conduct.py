@@ -35,14 +35,18 @@ def conduct_aloud(
     folder: Path,
     opening: AbstractContextManager[Engine],
     stop: Callable[[], bool],
-    *,
-    fail_on_failure: bool,
-) -> int:
-    """Conduct a campaign with its progress and closing summary on show, and return the exit status."""
-    with showing_progress(plan.runs) as watch:
+    also_watch: Callable[[Totals], None] = lambda _: None,
+) -> Results:
+    """Conduct a campaign with its progress and its closing summary on show."""
+    with showing_progress(plan.runs) as show:
+
+        def watch(totals: Totals) -> None:
+            show(totals)
+            also_watch(totals)
+
         results = conduct(plan, folder, opening, watch, stop)
     print(closing_summary(results), flush=True)
-    return results.exit_status or int(fail_on_failure and results.summary["failures"] > 0)
+    return results
 
 
 def conduct(

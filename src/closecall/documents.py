@@ -95,8 +95,12 @@ def locate(path: Path | str, info: ValidationInfo) -> Path:
 
 
 def _existing(path: Path, info: ValidationInfo) -> Path:
-    found = locate(path, info)
-    if not found.exists() and not (info.context or {}).get("stored"):
+    found, context = locate(path, info), info.context or {}
+    if (root := context.get("confined_to")) and not (path.is_absolute() and path in context["own_paths"]):
+        found = (root / path).resolve()
+        if not found.is_relative_to(root):
+            raise ValueError(f"must lie inside {root}")
+    if not found.exists() and not context.get("stored"):
         raise ValueError(f"{found} does not exist")
     return found
 
@@ -111,6 +115,7 @@ class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._origins: dict[Place, str] = {}
+        self._own_paths: set[Path] = set()  # the file's values, any of which may be a path
         self._overridden_paths: set[Path] = set()
         try:
             if path.stat().st_size > MAX_BYTES:
@@ -147,9 +152,14 @@ class Document:
         key = ".".join(map(str, place))
         return BadInput(f"{self._origins.get(known, self.path)}: {key + ': ' if key else ''}{cause}")
 
-    def validate(self, model: type[Model], *, stored: bool = False) -> Model:
-        """The values as `model`. A `stored` document opens even if the files that it names are gone."""
+    def validate(self, model: type[Model], *, stored: bool = False, confined_to: Path | None = None) -> Model:
+        """The values as `model`.
+
+        A `stored` document opens even if the files that it names are gone. With `confined_to`, overrides may name
+        only files in that folder.
+        """
         context = {"folder": self.path.parent, "overridden_paths": self._overridden_paths, "stored": stored}
+        context |= {"confined_to": confined_to, "own_paths": self._own_paths}
         try:
             return model.model_validate(self.values, context=context)
         except ValidationError as error:
@@ -208,7 +218,9 @@ class Document:
                         raise BadInput(f"{origin}, line {key.start_mark.line + 1}: {key.value} is given twice")
                     seen.add(str(key.value).lower())
                     pending.append(((*place, str(key.value)), item, key.start_mark.line))
-            elif root:
+            elif not root:
+                self._own_paths.add(Path(node.value))
+            else:
                 self._overridden_paths |= {Path(node.value), Path(node.value.rpartition(":")[0])} - {Path()}
 
 

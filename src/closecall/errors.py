@@ -5,11 +5,15 @@ from pathlib import Path
 
 
 class BadInput(ValueError):
-    """Something that the user gave cannot be used. Exit status 2."""
+    """Something that the user gave cannot be used."""
+
+    exit_status = 2
 
 
 class CannotFinish(RuntimeError):
-    """The input was fine, but the job could not be completed. Exit status 3."""
+    """The input was fine, but the job could not be completed."""
+
+    exit_status = 3
 
 
 class RunError(RuntimeError):

@@ -9,7 +9,7 @@ SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 @contextmanager
 def stop_on_signals() -> Iterator[Callable[[], bool]]:
-    """Yields a function that tells whether a signal has come. A third one, for a plug-in that hangs, ends the process."""
+    """Yields a function that tells whether a signal has come. A third one ends the process, however stuck."""
     received: list[int] = []
 
     def note(number: int, _: object) -> None:

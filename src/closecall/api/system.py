@@ -75,7 +75,7 @@ class System:
         return values
 
     def _feedback(self, values: Floats, are_flags: bool) -> Feedback:
-        errored = ~np.isfinite(values).all(axis=1)
+        errored = ~np.isfinite(values.sum(axis=1))
         values[errored] = np.nan
         first = values[:, 0]
         if self._probabilities:

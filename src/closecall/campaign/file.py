@@ -28,8 +28,10 @@ def campaign_model(scene_class: str) -> type[Campaign]:
     return type("Campaign", (load_class(scene_class), Campaign), {"__module__": __name__})
 
 
-def load_campaign(path: Path, overrides: Sequence[str] = (), *, stored: bool = False) -> Campaign:
-    """Read and check a campaign, or raise BadInput. A `stored` one opens even if the files that it names are gone."""
+def load_campaign(
+    path: Path, overrides: Sequence[str] = (), *, stored: bool = False, confined_to: Path | None = None
+) -> Campaign:
+    """Read and check a campaign, or raise BadInput. The options are those of Document.validate."""
     document = Document(path)
     document.override(overrides)
     keys = {str(key).lower(): key for key in document.values}
@@ -43,7 +45,7 @@ def load_campaign(path: Path, overrides: Sequence[str] = (), *, stored: bool = F
     else:
         raise document.refuse((keys["scene"],), f"unknown scene '{scene}'; {suggest(scene, list(SCENES))}")
     document.values.setdefault(keys.get("method", "method"), model.default_method)
-    return document.validate(model, stored=stored)
+    return document.validate(model, stored=stored, confined_to=confined_to)
 
 
 def as_yaml(campaign: Campaign) -> str:

@@ -24,6 +24,8 @@ class Plan:
         self.method: Method
         if campaign.search_for == "avoidable" and not self.scene.can_review:
             raise BadInput("search_for: avoidable needs the reference brakes and fail_on: contact")
+        if campaign.engine.name == "local":  # elsewhere it is loaded by the process that uses it
+            self.scene.load()
         if isinstance(campaign.method, Table):
             self.method = table = self._table(campaign.method)
             self._varied, self.runs, self.seconds = list(self.input_names), table.runs, None

@@ -26,9 +26,10 @@ class Results:
     front: Runs
     worst: Runs  # the worst failure of each failing cell, worst first
 
-    @property
-    def exit_status(self) -> int:
-        return 0 if self.summary["finished"] and not self.summary["errors"] else 3
+    def exit_status(self, *, fail_on_failure: bool = False) -> int:
+        if self.summary["errors"] or not self.summary["finished"]:
+            return 3
+        return int(fail_on_failure and self.summary["failures"] > 0)
 
 
 def read_results(folder: Path) -> Results:

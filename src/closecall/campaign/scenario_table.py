@@ -19,7 +19,8 @@ def read_scenarios(
 ) -> tuple[dict[str, Floats], Ints | None]:
     """Each input's column in our frame, and the `seed` column if there is one.
 
-    Rows must keep to the ranges that the campaign has `given`, and else to plausible ones. A fixed input needs no column.
+    Rows must keep to the ranges that the campaign has `given`, and else to plausible ones.
+    A fixed input needs no column.
     """
     table, columns = read_table(path), {}
     for position, (name, spec) in enumerate(specs.items()):
@@ -53,7 +54,7 @@ def _refuse_implausible(
     outside = np.flatnonzero((values < low - rounding) | (values > high + rounding))
     if not len(outside):
         return
-    row = outside[0]
+    row = int(outside[0])
     value = f"{raw[row]:g}" if raw[row] == values[row] else f"{raw[row]:g} ({values[row]:g} in our frame)"
     limits = f"{'the campaign’s' if given else 'the plausible'} {low:g} to {high:g} {spec.unit}".strip()
     hints = {"m/s": "Is it in km/h? ", "m": "Is the file in another frame (frame: ros, prescan or prosivic)? "}
@@ -65,6 +66,6 @@ def _seeds(table: Table) -> Ints | None:
     if "seed" not in table.names:
         return None
     seeds = np.array(table.numbers(table.names.index("seed"), "seed"))
-    for row in np.flatnonzero((seeds != np.floor(seeds)) | (seeds < 0) | (seeds >= 2**32)):
+    for row in np.flatnonzero((seeds != np.floor(seeds)) | (seeds < 0) | (seeds >= 2**32)).tolist():
         raise table.refuse(row, f"seed is {seeds[row]:g}, not a whole number from 0 to {2**32 - 1}")
     return seeds.astype(np.int64)

@@ -27,6 +27,9 @@ class Local(EngineSettings):
 
 class GraphSettings(EngineSettings):
     domain: int | None = Field(None, ge=0, le=232, description="The ROS domain; by default one that is free")
+    discovery: Literal["localhost", "environment"] = Field(
+        "localhost", description="`environment` leaves ROS_AUTOMATIC_DISCOVERY_RANGE as it is"
+    )
     namespace: str | None = Field(None, pattern=TOPIC)
     remap: dict[Topic, Topic] = Field(default_factory=dict)
     timeout: float = Field(20, ge=1, description="Wall seconds for which a node may give no sign of life")
@@ -40,6 +43,7 @@ class Ros(GraphSettings):
 class Record(Settings):
     name: Literal["failures", "all", "none"] = "failures"
     topics: list[Topic] = Field(default_factory=list, description="To record besides the graph's own")
+    for_rviz: bool = Field(False, description="Also every sensor, odometry, tf and the markers, at a cost in speed")
     max_megabytes: float = Field(2000, gt=0)
 
 
@@ -102,6 +106,9 @@ class Campaign(SceneSettings):
 
     def free_inputs(self) -> list[str]:
         return [name for name, (low, high) in self.ranges().items() if low < high]
+
+    def graph_settings(self) -> GraphSettings:
+        return self.engine if isinstance(self.engine, GraphSettings) else Ros()
 
     def planned_runs(self) -> int | None:
         """The budget in runs; None if it is in seconds alone. A table ignores it."""

@@ -73,7 +73,7 @@ class Store:
         self._db.close()
 
     def seal(self) -> None:
-        """Fold the write-ahead log in, so that the store opens on read-only media. A reader prevents that, harmlessly."""
+        """Fold the write-ahead log in, so that the store opens on read-only media. A reader may prevent that."""
         self._db.execute("PRAGMA busy_timeout = 0")
         try:
             self._db.execute("PRAGMA journal_mode = DELETE")

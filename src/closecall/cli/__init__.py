@@ -37,7 +37,7 @@ def main() -> None:
         app(prog_name="closecall")
     except (BadInput, CannotFinish) as error:
         print(f"closecall: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, BadInput) else 3)
+        sys.exit(error.exit_status)
     except Exception:
         sys.excepthook(*sys.exc_info())
         sys.exit(3)  # Python's own status, 1, would read as a failed gate

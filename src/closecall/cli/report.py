@@ -16,4 +16,4 @@ def report(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     with Store(folder), locked(folder):
         results = write_reports(folder)
     print(closing_summary(results))
-    raise typer.Exit(results.exit_status)
+    raise typer.Exit(results.exit_status())

@@ -1,9 +1,14 @@
 """closecall run"""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from closecall.campaign.plan import Plan
+    from closecall.campaign.results import Results
 
 Overrides = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a key, such as budget.runs=500.")
@@ -24,9 +29,25 @@ def run(
 
     from closecall.conduct import conduct_aloud, set_up
     from closecall.engines.choice import open_engine
+    from closecall.nodes.network import require_ros
     from closecall.signals import stop_on_signals
 
+    if settings.engine.name == "ros":
+        require_ros()
     with stop_on_signals() as stop:
         plan, folder = set_up(settings, out, campaign.stem, resume=resume)
-        engine = open_engine(settings, plan.scene, folder, stop)
-        raise typer.Exit(conduct_aloud(plan, folder, engine, stop, fail_on_failure=fail_on_failure))
+        if settings.engine.name == "ros":
+            results = _on_the_graph(plan, folder, stop)
+        else:
+            results = conduct_aloud(plan, folder, open_engine(settings, plan.scene, folder, stop), stop)
+    raise typer.Exit(results.exit_status(fail_on_failure=fail_on_failure))
+
+
+def _on_the_graph(plan: "Plan", folder: Path, stop: Callable[[], bool]) -> "Results":
+    """This process is the coordinator, and starts the other nodes."""
+    from closecall.nodes.supervisor import running_workers
+
+    with running_workers(plan.campaign, folder):
+        from closecall.nodes.coordinator import coordinate_one
+
+        return coordinate_one(plan, folder, stop)

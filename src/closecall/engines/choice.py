@@ -8,10 +8,18 @@ from closecall.campaign.runs import Engine
 from closecall.campaign.settings import Campaign
 from closecall.engines.local import LocalEngine
 from closecall.engines.review import reviewed
+from closecall.nodes.supervisor import running_workers
 from closecall.scene.base import Scene
 
 
 @contextmanager
 def open_engine(campaign: Campaign, scene: Scene, folder: Path, stop: Callable[[], bool]) -> Iterator[Engine]:
     """With every process that it needs. `folder` takes the nodes' logs and the bags in the making."""
-    yield reviewed(LocalEngine(scene), scene)
+    if campaign.engine.name == "local":
+        yield reviewed(LocalEngine(scene), scene)
+        return
+    with running_workers(campaign, folder):
+        from closecall.engines.ros import connected
+
+        with connected(campaign, scene, folder, stop) as engine:
+            yield reviewed(engine, scene)

@@ -2,15 +2,16 @@
 
 import hashlib
 import inspect
-import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 import numba
 from numba.extending import register_jitable
+from platformdirs import user_cache_path
 
 
 @cache
@@ -23,12 +24,12 @@ def compile_loop(loop: Callable[..., None], step_modules: Sequence[ModuleType]) 
                 register_jitable(error_model="numpy", forceinline=True)(function)
     # Numba notices edits to the loop's own file only, so each version of the steps gets its own folder.
     sources = [Path(inspect.getfile(module)).read_bytes() for module in [*modules, sys.modules[__name__]]]
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(home / "closecall" / _digest(sources))
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(user_cache_path("closecall") / _digest(sources))
     try:
         return numba.njit(cache=True, nogil=True, error_model="numpy")(loop)
     finally:
-        numba.config.CACHE_DIR = usual
+        config.CACHE_DIR = usual
 
 
 def _digest(sources: list[bytes]) -> str:

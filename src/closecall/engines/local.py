@@ -5,13 +5,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from closecall import __version__
 from closecall.campaign.runs import Runs, Scenarios
 from closecall.errors import BadInput, describe
 from closecall.scene.base import BatchRunner, Scene
 from closecall.scene.stepping import simulate
+from closecall.simulators.settings import BUILTIN_VERSION
 
-BUILTIN_VERSION = f"builtin {__version__}"
 CHUNK = 2500  # runs between two writes to the store
 
 

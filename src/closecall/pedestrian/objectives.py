@@ -31,6 +31,7 @@ AWA_CENTRE, AWA_HALF_LENGTH = (AWA_NEAR + AWA_FAR) / 2, (AWA_FAR - AWA_NEAR) / 2
 CHORDS = 8  # of a tick in which a speed changes; at 10 m/s² they stray 0.05 mm from the curve
 CHORDS_WITHIN = 10.0  # m along x; farther away one chord does, which strays 3 mm
 MATCH_WITHIN, MATCH_SHARE = 1.5, 0.05  # a report is of the pedestrian within these metres plus this share of the range
+BRAKING_LOSS = 0.5  # m/s; less is a cruise controller at work, not braking
 LONGEST_GAP = 0.5  # s without a report that still count as one warning
 
 
@@ -137,7 +138,7 @@ def observe_tick(tally: Tally, actors: Actors, time: float, command: float, repo
         a, b = reach(actors[EGO], actors[WALKER])
         tally[MIN_TTC] = min(tally[MIN_TTC], time_to_contact(actors[EGO], actors[WALKER], a, b))
     tally[REPORTED_TTC] = min(tally[REPORTED_TTC], ttc)
-    if command < 0.0:
+    if command < 0.0 and tally[START_SPEED] - actors[EGO, VX] > min(BRAKING_LOSS, tally[START_SPEED] / 2.0):
         tally[BRAKED] = 1.0
     x, y = actors[WALKER, X], actors[WALKER, Y]
     for n in range(len(reported)):

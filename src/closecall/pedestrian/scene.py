@@ -20,6 +20,7 @@ from closecall.pedestrian.settings import (
     ReferenceBrakes,
     ReferenceDetector,
 )
+from closecall.plugins import load_class
 from closecall.scene import actors
 from closecall.scene.base import BatchRunner, Controller, Detector, Floats, Frame, Judge, Scenario, Scene, World
 from closecall.sensors.objects import model_of
@@ -75,6 +76,10 @@ class PedestrianScene(Scene):
 
     def measure(self, scenario: Scenario) -> Judge:
         return parts.Measurement(self._setup.rules, self._setup.profile.road_end)
+
+    def load(self) -> None:
+        if isinstance(self.settings.detector, PythonDetector):
+            load_class(self.settings.detector.class_)
 
     def detector(self, scenario: Scenario) -> Detector:
         chosen = self.settings.detector

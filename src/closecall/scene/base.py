@@ -122,6 +122,9 @@ class Scene(ABC):
     @abstractmethod
     def measure(self, scenario: Scenario) -> Judge: ...
 
+    def load(self) -> None:  # noqa: B027
+        """Load what the detector needs, such as a user's class, or raise BadInput."""
+
     def detector(self, scenario: Scenario) -> Detector:
         """Needed if the settings have a perception part that is not external, and for perfect perception."""
         raise NotImplementedError

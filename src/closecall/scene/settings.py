@@ -20,6 +20,7 @@ class Part:
 
     sensors: tuple[str, ...] = ()  # those that it reads, if it is ours
     external: ExternalStack | None = None
+    node: str | None = None  # module:Class, in place of the usual node
 
 
 class SceneSettings(Settings):

@@ -1,17 +1,27 @@
 """The `simulator` key of a campaign."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
+from closecall import __version__
 from closecall.documents import Settings, named
 from closecall.scene.inputs import InputSpec
 
+BUILTIN_VERSION = f"builtin {__version__}"
+
 
 class SimulatorSettings(Settings):
+    node: ClassVar[str] = "closecall.nodes.simulator:BuiltinSimulator"
+    sensor_topics: ClassVar[tuple[str, ...]] = ()  # beyond the built-in simulator's; recorded if a stack reads them
+
     def input_specs(self) -> dict[str, InputSpec]:
         """Inputs of the simulator's own, such as weather. Each counts only if the campaign names it."""
         return {}
+
+    def in_callers_domain(self) -> bool:
+        """Whether the graph must stay in the caller's ROS domain to find this simulator."""
+        return False
 
 
 class Builtin(SimulatorSettings):

@@ -1,0 +1,1 @@
+"""Rosbags: written by the recorder, and read with no ROS installed."""

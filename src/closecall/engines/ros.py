@@ -1,0 +1,159 @@
+"""The ROS engine: it hands scenarios to a running graph, one at a time, and waits for their outcomes."""
+
+import math
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from closecall_msgs.msg import NodeStatus
+
+from closecall import wire
+from closecall.campaign.file import as_yaml
+from closecall.campaign.runs import Runs, Scenarios
+from closecall.campaign.settings import Campaign
+from closecall.engines.roster import Roster
+from closecall.engines.timeline import Timeline
+from closecall.errors import CannotFinish, RunError, Unavailable
+from closecall.nodes import encode, graph
+from closecall.nodes.link import Link, ros_node
+from closecall.nodes.network import meets_outsiders
+from closecall.scene.base import Scene
+
+LONGEST_WARM_UP = 60.0  # simulated s, once a stack answers
+
+
+class _Stopped(Exception):
+    pass
+
+
+@contextmanager
+def connected(campaign: Campaign, scene: Scene, folder: Path, stop: Callable[[], bool]) -> Iterator["RosEngine"]:
+    """An engine on the graph that runs from `folder`, once all its nodes are ready."""
+    with ros_node("engine", graph.ros_arguments(campaign)) as node:
+        link = Link(node)
+        try:
+            yield RosEngine(link, campaign, scene, folder, stop)
+        finally:
+            link.close()
+            shutil.rmtree(graph.staging(folder), ignore_errors=True)
+
+
+class RosEngine:
+    def __init__(self, link: Link, campaign: Campaign, scene: Scene, folder: Path, stop: Callable[[], bool]) -> None:
+        self.link, self._campaign, self._scene, self._staging = link, campaign, scene, graph.staging(folder)
+        self._settings, self._yaml = campaign.graph_settings(), as_yaml(campaign)
+        self._requests, self._results = link.outbox(graph.REQUEST), link.outbox(graph.RESULT)
+        self._outcomes = link.inbox(graph.OUTCOME)
+        self._roster = Roster(link, graph.workers(campaign), self._settings.timeout)
+        longest = scene.horizon + sum(it.startup_timeout + LONGEST_WARM_UP for it in campaign.external_stacks())
+        self._timeline = Timeline(longest, link.node.context.get_domain_id() if meets_outsiders(campaign) else None)
+        self._attempt, self._has_worked = 0, False
+        self._bags: dict[int, Path] = {}
+        try:
+            self._wait(self._roster.all_present, 0, stop)
+        except RunError as error:
+            raise CannotFinish(f"the graph did not start: {error}") from None
+        except _Stopped:
+            raise CannotFinish("it was interrupted") from None
+        self.simulator_version: str = self._roster.status_of("simulator").version
+
+    def run(self, scenarios: Scenarios, stop: Callable[[], bool], *, perfect: bool = False) -> Iterator[Runs]:
+        for row in range(len(scenarios)):
+            try:
+                runs, hopeless = self._run_with_retries(scenarios[row : row + 1], stop, perfect)
+            except _Stopped:
+                return
+            yield runs
+            if hopeless:
+                raise CannotFinish(runs.reason[0])
+
+    def take_bag(self, run: int) -> Path | None:
+        return self._bags.pop(run, None)
+
+    def _run_with_retries(self, single: Scenarios, stop: Callable[[], bool], perfect: bool) -> tuple[Runs, bool]:
+        """The outcome, and whether the graph is past helping. An error keeps its first cause and its first bag."""
+        run, first_cause = int(single.run[0]), ""
+        for retries in range(self._settings.retries + 1):
+            try:
+                outcome = self._try(single, stop, perfect)
+            except RunError as error:
+                hopeless = isinstance(error, Unavailable)
+                runs = Runs.of(single, self._scene, reason=first_cause or str(error), retries=retries)
+                if not first_cause and not perfect:
+                    self._record(run, encode.outcomes(runs)[0])
+                first_cause = runs.reason[0]
+                if hopeless and not self._has_worked:
+                    break
+                continue
+            self._has_worked, values = True, wire.named_values(outcome.values)
+            if not perfect:
+                self._record(run, outcome)
+            return Runs.of(
+                *(single, self._scene, [values[name] for name in self._scene.values], outcome.simulated_seconds),
+                reason=outcome.reason,
+                retries=retries,
+                response_time=values.get("response_time", math.nan),
+            ), False
+        return runs, hopeless
+
+    def _try(self, single: Scenarios, stop: Callable[[], bool], perfect: bool) -> Any:
+        self._attempt = 0
+        self._await_nodes(stop)
+        self._attempt = attempt = time.time_ns()
+        scenario = single.scenario(0, self._scene, perfect_perception=perfect)
+        self._requests.publish(encode.scenario(scenario, attempt, self._timeline.reserve(), self._yaml))
+        outcome = self._wait(lambda: next((it for it in self._outcomes if it.attempt == attempt), None), attempt, stop)
+        self._timeline.ended(wire.nanoseconds(outcome.end))
+        return outcome
+
+    def _await_nodes(self, stop: Callable[[], bool]) -> None:
+        """Between runs, a node that has died costs no try as long as its replacement comes."""
+        deadline = time.monotonic() + 6 * self._settings.timeout
+        while True:
+            try:
+                self._wait(self._roster.all_present, None, stop)
+                return
+            except Unavailable:
+                raise
+            except RunError as error:
+                if time.monotonic() > deadline:
+                    raise Unavailable(f"{error}, again and again") from None
+
+    def _record(self, run: int, result: Any) -> None:
+        """Have the recorder write the attempt's bag, if it is one to keep. A recorder that breaks costs only that."""
+        if earlier := self.take_bag(run):
+            shutil.rmtree(earlier)
+        keeps = self._campaign.record.name
+        if keeps == "none" or (keeps == "failures" and result.verdict == "pass") or not self._attempt:
+            return
+        result.attempt = attempt = self._attempt
+        self._results.publish(result)
+
+        def recorder_state() -> tuple[int] | None:
+            status = self._roster.status_of("recorder")
+            if status is None or status.attempt != attempt:
+                return (NodeStatus.FAILED,)
+            return (status.state,) if status.state >= NodeStatus.FINISHED else None
+
+        while True:
+            with suppress(RunError):  # of another node, which the next try deals with
+                if self._wait(recorder_state, None, lambda: False) == (NodeStatus.FINISHED,):
+                    self._bags[run] = self._staging / str(attempt)
+                return
+
+    def _wait(self, poll: Callable[[], Any], attempt: int | None, stop: Callable[[], bool]) -> Any:
+        """It ends, since each node has a deadline for what it waits for, and the roster one for each node."""
+        while not stop():
+            try:
+                self._roster.check(attempt)
+            except RunError:
+                if stop():  # a signal to the launcher ends the nodes too, and that is not the run's fault
+                    break
+                raise
+            if found := poll():
+                return found
+            self.link.wait([self._roster.inbox, self._outcomes] if attempt else [self._roster.inbox])
+        raise _Stopped

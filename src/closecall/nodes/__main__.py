@@ -1,0 +1,66 @@
+"""python -m closecall.nodes NAME FOLDER [OPTIONS] --ros-args ...: one node of the graph."""
+
+import argparse
+import ctypes
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+PR_SET_PDEATHSIG = 1
+
+
+def main() -> int:
+    split = sys.argv.index("--ros-args") if "--ros-args" in sys.argv else len(sys.argv)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--serve", action="store_true", help="the coordinator waits for goals")
+    parser.add_argument("--fail-on-failure", action="store_true")
+    given, ros_arguments = parser.parse_args(sys.argv[1:split]), sys.argv[split + 1 :]
+    _end_with_parent()
+    if given.name != "coordinator":
+        return _work(given.name, given.folder, ros_arguments)
+    from closecall.nodes.coordinator import launched
+
+    return launched(given.folder, serve=given.serve, fail_on_failure=given.fail_on_failure)
+
+
+def _end_with_parent() -> None:
+    """Even one that is killed outright, or `ros2 launch` after SIGTERM, which leaves its nodes running."""
+    parent = os.getppid()
+    ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+    if os.getppid() != parent:
+        sys.exit(3)
+
+
+def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
+    def leave(*_: object) -> None:
+        for number in signal.SIGINT, signal.SIGTERM:
+            signal.signal(number, signal.SIG_IGN)  # let the clean-up finish
+        raise SystemExit(0)
+
+    signal.signal(signal.SIGINT, leave)
+    signal.signal(signal.SIGTERM, leave)
+
+    from closecall.campaign.file import RESOLVED_NAME, load_campaign
+    from closecall.nodes import graph
+    from closecall.nodes.link import Link, ros_node
+    from closecall.plugins import load_class
+
+    campaign = load_campaign(folder / RESOLVED_NAME)
+    spec = next(node for node in graph.workers(campaign) if node.name == name)
+    with ros_node(name, ros_arguments) as node:
+        link = Link(node)
+        worker = load_class(spec.implementation)(link, spec, campaign, folder)
+        gc.freeze()  # the collector need not walk the imports again at every tick
+        try:
+            worker.serve()
+        finally:
+            worker.close()
+            link.close()
+    return 0
+
+
+sys.exit(main())

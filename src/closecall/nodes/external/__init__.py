@@ -1,0 +1,1 @@
+"""Nodes that put a user's own stack into the loop."""

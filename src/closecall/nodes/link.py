@@ -1,0 +1,93 @@
+"""A node's connection to DDS, read by straight-line code rather than by callbacks.
+
+rclpy's executor builds a new wait set for every message, which more than doubles the cost of a hop.
+"""
+
+import importlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import rclpy
+from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.signals import SignalHandlerOptions
+
+from closecall.nodes import graph
+
+STREAM_DEPTH = 5000  # ticks by which a reader may lag; a gap is an error, never a result
+LONGEST_WAIT = 0.1  # s, so that signals and deadlines are noticed
+MAX_INBOXES = 16  # in one wait
+
+
+def message_class(type_name: str) -> Any:
+    """From `package/msg/Name`. Raises ImportError where the package is not installed."""
+    package, kind, name = type_name.split("/")
+    return getattr(importlib.import_module(f"{package}.{kind}"), name)
+
+
+def qos_of(topic: str, *, reading: bool) -> QoSProfile:
+    if topic in graph.LATCHED:
+        depth = 100 if reading and topic == graph.STATUS else 1
+        return QoSProfile(depth=depth, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    # A writer keeps each message that it may have to send again, and clouds are large.
+    return QoSProfile(depth=10 if topic == graph.LIDAR and not reading else STREAM_DEPTH)
+
+
+class Inbox:
+    def __init__(self, node: Node, kind: Any, topic: str, qos: QoSProfile, *, raw: bool = False) -> None:
+        self.topic, self.kind, self._raw = topic, kind, raw
+        self.subscription = node.create_subscription(kind, topic, lambda _: None, qos, raw=raw)
+        self.handle = self.subscription.handle
+
+    def take(self) -> Any:
+        """The oldest unread message, or None."""
+        taken = self.handle.take_message(self.kind, self._raw)
+        return taken and taken[0]
+
+    def __iter__(self) -> Iterator[Any]:
+        """The unread messages."""
+        while (message := self.take()) is not None:
+            yield message
+
+    def with_send_times(self) -> Iterator[tuple[int, Any]]:
+        """The unread messages, each after the wall time in ns at which it was sent."""
+        while taken := self.handle.take_message(self.kind, self._raw):
+            yield taken[1]["source_timestamp"], taken[0]
+
+
+class Link:
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self._wait_set = rclpy_implementation.WaitSet(MAX_INBOXES, 0, 0, 0, 0, 0, node.context.handle)
+
+    def inbox(self, topic: str, *, raw: bool = False) -> Inbox:
+        """On one of the graph's own topics."""
+        return Inbox(self.node, message_class(graph.TYPES[topic]), topic, qos_of(topic, reading=True), raw=raw)
+
+    def outbox(self, topic: str) -> Any:
+        return self.node.create_publisher(message_class(graph.TYPES[topic]), topic, qos_of(topic, reading=False))
+
+    def wait(self, inboxes: Sequence[Inbox], seconds: float = LONGEST_WAIT) -> None:
+        """Until one of them has a message, for at most LONGEST_WAIT."""
+        self._wait_set.clear_entities()
+        for inbox in inboxes:
+            self._wait_set.add_subscription(inbox.handle)
+        self._wait_set.wait(int(max(min(seconds, LONGEST_WAIT), 1e-6) * 1e9))
+
+    def close(self) -> None:
+        self._wait_set.destroy_when_not_in_use()
+
+
+@contextmanager
+def ros_node(name: str, ros_arguments: Sequence[str]) -> Iterator[Node]:
+    """In a context of its own. Signals are left to the caller."""
+    context = rclpy.Context()
+    rclpy.init(args=["--ros-args", *ros_arguments], context=context, signal_handler_options=SignalHandlerOptions.NO)
+    node = Node(name, context=context, start_parameter_services=False)
+    try:
+        yield node
+    finally:
+        node.destroy_node()
+        context.try_shutdown()

@@ -1,0 +1,75 @@
+"""Where a graph lives: on loopback, in a ROS domain that no other campaign uses."""
+
+import importlib.util
+import os
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from closecall.campaign.settings import Campaign
+from closecall.errors import CannotFinish
+
+PRIVATE_DOMAINS = range(101, 19, -1)  # above 101 the ports are ephemeral; people choose low numbers for themselves
+
+
+def require_ros() -> None:
+    if not importlib.util.find_spec("rclpy"):
+        raise CannotFinish(
+            "engine ros needs ROS 2 Jazzy: source your ROS install, or run `pip install '.[ros]'` in the checkout. "
+            "Or do without: --set engine.name=local"
+        )
+    if not importlib.util.find_spec("closecall_msgs"):
+        raise CannotFinish("closecall's messages were not built: install a C++ compiler, then install closecall again")
+
+
+def meets_outsiders(campaign: Campaign) -> bool:
+    """Whether the graph must be found by nodes that the user starts."""
+    stacks = campaign.external_stacks()
+    return campaign.simulator.in_callers_domain() or (bool(stacks) and not any(it.start_command() for it in stacks))
+
+
+@contextmanager
+def claimed_network(campaign: Campaign, *, shared: bool = False) -> Iterator[dict[str, str]]:
+    """Hold a domain, and yield the environment variables that put a node in it. `shared` keeps the caller's."""
+    settings = campaign.graph_settings()
+    # A ROS install sets the range to SUBNET by itself, so the variable is no sign of what the user wants.
+    environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"} if settings.discovery == "localhost" else {}
+    prefixes = [*filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)), sys.prefix]
+    environment["AMENT_PREFIX_PATH"] = os.pathsep.join(dict.fromkeys(prefixes))
+    with ExitStack() as claims:
+        if settings.domain is not None or shared or meets_outsiders(campaign):
+            domain = int(os.environ.get("ROS_DOMAIN_ID") or 0) if settings.domain is None else settings.domain
+            # A namespace keeps campaigns apart, but a stack follows the one /clock of its domain.
+            share = "" if campaign.external_stacks() else settings.namespace or ""
+            if not _claim(claims, domain, share):
+                raise CannotFinish(f"another campaign is running in ROS domain {domain}; set engine.domain to another")
+        else:
+            domain = next((n for n in PRIVATE_DOMAINS if _is_quiet(n) and _claim(claims, n, "")), -1)
+            if domain < 0:
+                raise CannotFinish("every ROS domain from 20 to 101 is in use on this machine")
+        yield {**environment, "ROS_DOMAIN_ID": str(domain)}
+
+
+def _claim(claims: ExitStack, domain: int, share: str) -> bool:
+    """A name in the abstract socket namespace, which the kernel frees when this process ends."""
+    lock = socket.socket(socket.AF_UNIX)
+    try:
+        lock.bind(f"\0closecall-domain-{domain}{share}"[:100])
+    except OSError:
+        lock.close()
+        return False
+    claims.enter_context(lock)
+    return True
+
+
+def _is_quiet(domain: int) -> bool:
+    """Whether no DDS participant on this machine holds the domain's first discovery ports."""
+    first = 7400 + 250 * domain
+    try:
+        for port in (first, *range(first + 10, first + 30, 2)):
+            with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+                probe.bind(("127.0.0.1", port))
+    except OSError:
+        return False
+    return True

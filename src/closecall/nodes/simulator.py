@@ -1,0 +1,109 @@
+"""The simulator's node: it publishes each tick, and advances once the loop has answered that tick."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+from closecall import wire
+from closecall.errors import RunError
+from closecall.nodes import graph
+from closecall.nodes.broadcast import Broadcast
+from closecall.nodes.worker import Worker
+from closecall.scene.actors import VX, VY, X, Y
+from closecall.scene.base import Frame, Scenario
+from closecall.scene.clock import TICK, TICK_NS, TICK_RATE
+from closecall.simulators.settings import BUILTIN_VERSION
+
+
+class SimulatorNode(Worker):
+    """A relay to another simulator supplies the abstract methods, and connects in `prepare`."""
+
+    provides: frozenset[str] = frozenset()  # topics that the simulator fills itself, in place of our models
+
+    @abstractmethod
+    def warm_up(self, scenario: Scenario) -> Iterator[Frame]:
+        """A second of empty road, with ticks that count up to -1. Asked again until an external stack is ready."""
+
+    @abstractmethod
+    def begin(self, scenario: Scenario) -> Frame:
+        """Tick 0."""
+
+    @abstractmethod
+    def advance(self, acceleration: float) -> Frame: ...
+
+    @abstractmethod
+    def now(self) -> int:
+        """The stamp of the latest frame, in ns. It never goes back."""
+
+    def publish_own(self, frame: Frame) -> None:
+        """Publish this frame's messages on the topics in `provides`."""
+
+    def clean_up(self) -> None:
+        """After each run, also one that broke."""
+
+    def set_up(self) -> None:
+        self.broadcast = Broadcast(self.link, self.campaign, self.outboxes, self.provides)
+        self._answers = next((topic for topic in (graph.CONTROL, graph.DETECTIONS) if topic in self.inboxes), None)
+        # Longer than the other deadlines, whose messages name the cause more closely.
+        self._patience = 2 * self.timeout + sum(stack.timeout for stack in self.campaign.external_stacks())
+
+    def run(self, scenario: Scenario) -> None:
+        self.ready()
+        self.receive(graph.START)
+        self.broadcast.begin(self.request.attempt, scenario.seed)
+        try:
+            warming_up = bool(self.campaign.external_stacks()) and not scenario.perfect_perception
+            while warming_up:
+                for frame in self.warm_up(scenario):
+                    warming_up = self._exchange(frame).warming_up
+            frame, is_last = self.begin(scenario), self.scene.ending(scenario)
+            while True:
+                frame.last = is_last(frame)
+                answer = self._exchange(frame)
+                if frame.last:
+                    return
+                acceleration = answer.acceleration if self._answers == graph.CONTROL else 0.0
+                if not math.isfinite(acceleration):
+                    raise RunError(f"the command on {graph.CONTROL} is not a number")
+                frame = self.advance(acceleration)
+        finally:
+            self.clean_up()
+
+    def _exchange(self, frame: Frame) -> Any:
+        self.broadcast.publish(frame, self.now())
+        self.publish_own(frame)
+        if self._answers is None:
+            return self.wait_for(lambda: True, seconds=0)  # nobody to wait for, but a sign of life may be due
+        return self.receive_at(self._answers, frame.tick, self._patience)
+
+
+class BuiltinSimulator(SimulatorNode):
+    def set_up(self) -> None:
+        super().set_up()
+        self.status.version = BUILTIN_VERSION
+        self._now = 0
+
+    def run(self, scenario: Scenario) -> None:
+        self._now = wire.nanoseconds(self.request.not_before) - TICK_NS
+        self._world = self.scene.start(scenario)
+        super().run(scenario)
+
+    def warm_up(self, scenario: Scenario) -> Iterator[Frame]:
+        for tick in range(-TICK_RATE, 0):
+            ego = self._world.frame.actors[:1].copy()
+            ego[:, [X, Y]] += ego[:, [VX, VY]] * tick * TICK  # it drives up to its start
+            yield self._stamped(Frame(tick, tick * TICK, ego))
+
+    def begin(self, scenario: Scenario) -> Frame:
+        return self._stamped(self._world.frame)
+
+    def advance(self, acceleration: float) -> Frame:
+        return self._stamped(self._world.step(acceleration))
+
+    def now(self) -> int:
+        return self._now
+
+    def _stamped(self, frame: Frame) -> Frame:
+        self._now += TICK_NS
+        return frame
