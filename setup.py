@@ -82,7 +82,9 @@ setup(
     distclass=WithInterfaces,
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={"": ["py.typed", "*.lp", "*.xodr", "*.j2", "*.css", "*.js", "*.idl", "*/*.lp", "*/*.xodr", "page/*"]},
+    package_data={
+        "": ["py.typed", "*.lp", "*.xodr", "*.yaml", "*.j2", "*.css", "*.js", "*.idl", "*/*.lp", "*/*.xodr", "page/*"]
+    },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/closecall"]),
         ("share/closecall", ["package.xml"]),
@@ -106,7 +108,7 @@ setup(
         "platformdirs>=3",
         "plotly>=6",
         "psutil>=5.9",
-        "pydantic>=2.9",
+        "pydantic>=2.10",
         "pymoo>=0.6.2,<0.7",
         "pyyaml>=6",
         "rich>=13",

@@ -4,6 +4,7 @@ import math
 import shlex
 
 from closecall.campaign.results import Results
+from closecall.report.steps import step_table
 
 SHOWN = 3
 
@@ -49,8 +50,11 @@ def replay_command(results: Results, run: int) -> str:
 
 def closing_summary(results: Results) -> str:
     summary, lines = results.summary, [headline(results), *findings(results)]
-    if len(results.worst):
+    if results.campaign.scene == "intersection":
+        lines += ["", *step_table(results.folder)]
+    elif len(results.worst):
         lines += ["", f"The worst of {counted(len(results.worst), 'distinct failure')}:", *_worst_table(results)]
+    if len(results.worst):
         lines.append(f"Replay one: {replay_command(results, results.worst.run[0])}")
     if summary["wall_seconds"]:
         pace = summary["simulated_seconds"] / summary["wall_seconds"]

@@ -1,15 +1,17 @@
 """A campaign that drives the steps of a ladder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from closecall.documents import NamedFile, Settings, at, named
+from closecall.scene.clock import TICK_RATE
 from closecall.scene.inputs import InputSpec
 from closecall.scene.settings import Part, SceneSettings
 from closecall.scene.stack import ExternalControl, Topic
+from closecall.sensors.settings import Rate
 
 if TYPE_CHECKING:
     from closecall.scene.base import Scene
@@ -31,13 +33,19 @@ class Witness(Settings):
     which: Literal["passing", "separating"] = "passing"
 
 
-class Planner(ExternalControl):
-    """The user's node. By default the car does at once what it asks, so that asking too much shows as LIMITS."""
+def _unless_asked_for(limit: float) -> Callable[[dict[str, Any]], float]:
+    """A command that is itself an acceleration is carried out in full, so that asking too much shows as LIMITS."""
+    return lambda given: 15 if given.get("type", "").endswith(("/AccelStamped", "/Control")) else limit
 
-    topic: Topic = "control"
+
+class Planner(ExternalControl):
+    """The user's node. By default the car answers its commands at once."""
+
+    topic: Topic = "command"
     type: str = "geometry_msgs/msg/AccelStamped"
-    max_deceleration: float = Field(15, gt=0, le=15, description="m/s²")
-    max_acceleration: float = Field(15, ge=0, le=15, description="m/s²")
+    rate: Rate | None = Field(TICK_RATE, description="Outputs a second")
+    max_deceleration: float = Field(default_factory=_unless_asked_for(8), gt=0, le=15, description="m/s²")
+    max_acceleration: float = Field(default_factory=_unless_asked_for(4), ge=0, le=15, description="m/s²")
     jerk: float = Field(1000, gt=0, description="m/s³; how fast the actuator follows")
     delay: float = Field(0, ge=0, le=5, description="Seconds from a command until the actuator moves")
 
@@ -65,7 +73,9 @@ class IntersectionSettings(SceneSettings):
         return IntersectionScene(self)
 
     def control(self) -> Part | None:
-        return Part(external=self.driver) if isinstance(self.driver, Planner) else Part()
+        if isinstance(self.driver, Planner):
+            return Part(external=self.driver, node="closecall.nodes.external.planner:PlannerNode")
+        return Part()
 
     def files(self) -> Iterator[Path]:
         """Of a ladder's folder only the cases count: drawing one again must not stop a resume."""

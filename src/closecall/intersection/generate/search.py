@@ -90,8 +90,8 @@ class Generator:
                 hopeless.add(attempt.pace)
         if hopeless and not priority_is_possible(Facts(problem, PACES[0])):
             raise BadInput(
-                f"no rule of {self.frame.rules} could give an added car priority over the ego on {self.frame.ego.route}. "
-                "Add one from another road whose route meets the ego's, and to which the ego would have to give way"
+                f"no rule of {self.frame.rules} could give an added car priority over the ego. "
+                f"Add one from another road whose route meets {self.frame.ego.route}, and to which the ego must give way"
             )
         return None
 
