@@ -139,6 +139,8 @@ class Document:
                 if not isinstance(holder.get(key), dict):
                     holder[key] = {"name": holder[key]} if isinstance(holder.get(key), str) else {}
                 holder = holder[key]
+            for depth in range(1, len(place)):
+                self._origins.setdefault(place[:depth], f"override {assignment}")
             self._origins = {known: origin for known, origin in self._origins.items() if known[: len(place)] != place}
             value = self._parse(text, f"override {assignment}", place)
             last = _spelt_as_in(holder, last)

@@ -43,7 +43,7 @@ class Ros(GraphSettings):
 class Record(Settings):
     name: Literal["failures", "all", "none"] = "failures"
     topics: list[Topic] = Field(default_factory=list, description="To record besides the graph's own")
-    for_rviz: bool = Field(False, description="Also every sensor, odometry, tf and the markers, at a cost in speed")
+    for_rviz: bool = Field(False, description="Odometry, tf and markers in the bags of passes too")
     max_megabytes: float = Field(2000, gt=0)
 
 

@@ -32,9 +32,10 @@ class Recorder(Worker):
     def set_up(self) -> None:
         self._streams = [topic for topic in self.inboxes if topic != graph.RESULT]
         self._taps = {topic: self.inboxes[topic] for topic in self._streams}
-        for topic in graph.FOR_OUTSIDERS if self.campaign.record.for_rviz else ():
-            with suppress(ImportError):
-                self._taps[topic] = self._taps.get(topic) or self.link.inbox(topic, raw=True)
+        asked = set(map(self.node.resolve_topic_name, self.campaign.record.topics))
+        for topic in graph.FOR_OUTSIDERS:
+            if topic not in self._taps and self.node.resolve_topic_name(topic) in asked:
+                self._taps[topic] = self.link.inbox(topic, raw=True)
         self._extra = [ROSOUT, *self.campaign.record.topics, *(it.topic for it in self.campaign.external_stacks())]
 
     def prepare(self) -> None:
@@ -64,10 +65,9 @@ class Recorder(Worker):
     def _tap_new_topics(self) -> None:
         """The user's topics once they exist, and those of ours that a stack reads: these cost only if subscribed."""
         wanted = [topic for topic in self._extra if topic not in self._taps]
-        if self.campaign.record.for_rviz or self.campaign.external_stacks():
+        if self.campaign.external_stacks():
             offered = [*graph.FOR_OUTSIDERS, *self.campaign.simulator.sensor_topics]
-            every = self.campaign.record.for_rviz
-            wanted += [it for it in offered if it not in self._taps and (every or self._has_readers(it))]
+            wanted += [it for it in offered if it not in self._taps and self._has_readers(it)]
         for topic in wanted:
             name = self.node.resolve_topic_name(topic)
             known = any(name == tap.subscription.topic_name for tap in self._taps.values())
@@ -106,7 +106,7 @@ class Recorder(Worker):
         # What the simulator would have published had anyone listened, so that a failure's bag plays in RViz.
         clock = [(now, struct.pack("<4siI", b"\0\1\0\0", *divmod(now, 1_000_000_000))) for now in stamps]
         streams += [] if graph.CLOCK in heard else [self._stream(graph.CLOCK, clock)]
-        if result.verdict != "pass":
+        if result.verdict != "pass" or self.campaign.record.for_rviz:
             decoded = [deserialize_message(raw, GroundTruth) for _, raw in truths[start:]]
             for topic in standard.VIEWS.keys() - heard.keys() - {graph.CLOCK}:
                 with suppress(ImportError):
