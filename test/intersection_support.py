@@ -2,10 +2,10 @@
 
 import shutil
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pytest
+from support.paths import CONFIG, DATA, ROOT
 
 from closecall.intersection import jobs
 from closecall.intersection.case import PIECE, Car
@@ -18,9 +18,9 @@ from closecall.intersection.generate.ladder import build_ladder
 from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import Network, find_map
 
-ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples/intersection"
-TOWNS = ROOT.parent / "shared/data/maps"
+SHIPPED_LADDER = CONFIG / "intersection_ladder"
+TOWNS = DATA / "maps"
 SHIPPED = ["all_way_stop", "t_junction", "y_junction"]
 needs_towns = pytest.mark.skipif(not TOWNS.is_dir(), reason=f"CARLA's towns are not in {TOWNS}")
 

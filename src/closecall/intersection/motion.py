@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from closecall.intersection.case import PIECE, Case, Vehicle
-from closecall.methods.base import Flags, Floats
+from closecall.scene.base import Floats
 
 
 class Body:
@@ -99,7 +99,7 @@ class Track(NamedTuple):
     heading: Floats  # degrees, counter-clockwise from +x, unwrapped
     speed: Floats
     distance: Floats
-    present: Flags
+    present: NDArray[np.bool_]
 
 
 def sample(trip: Trip, times: Floats) -> Track:

@@ -9,7 +9,7 @@ import shapely
 from closecall.intersection.case import ARRIVAL, STOPPED, Frame
 from closecall.intersection.check.intervals import NEVER, Bracket, first_touch
 from closecall.intersection.motion import Body, Motion, Trip
-from closecall.methods.base import Floats
+from closecall.scene.base import Floats
 
 OVERLAP = 0.5  # m² that two connectors must share
 

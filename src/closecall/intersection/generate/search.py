@@ -91,7 +91,7 @@ class Generator:
         if hopeless and not priority_is_possible(Facts(problem, PACES[0])):
             raise BadInput(
                 f"no rule of {self.frame.rules} could give an added car priority over the ego. "
-                f"Add one from another road whose route meets {self.frame.ego.route}, and to which the ego must give way"
+                f"Add one from another road whose route meets {self.frame.ego.route}, and which has right of way"
             )
         return None
 

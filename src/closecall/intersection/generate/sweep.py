@@ -4,11 +4,12 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from closecall.errors import BadInput
 from closecall.intersection.case import ARRIVAL, Frame, Vehicle
 from closecall.intersection.motion import Body
-from closecall.methods.base import Flags, Floats
+from closecall.scene.base import Floats
 
 STRIDE = 0.2  # m between trial positions; bisection takes it from there
 CELL = 0.5  # m of path in one cell of the contact grid
@@ -97,7 +98,7 @@ class Geometry:
         return self._stairs[leader, follower]
 
 
-def _meeting_cells(a: Sweep, b: Sweep) -> Flags:
+def _meeting_cells(a: Sweep, b: Sweep) -> NDArray[np.bool_]:
     """Which cells of a's path meet which of b's, by separating axes."""
     (centre_a, along_a, half_a), (centre_b, along_b, half_b) = a.cells, b.cells
     grid = abs(centre_a[:, None] - centre_b) <= abs(half_a) + abs(half_b)
@@ -111,7 +112,7 @@ def _meeting_cells(a: Sweep, b: Sweep) -> Flags:
     return grid
 
 
-def _stairs(grid: Flags, leaders_end: float) -> Staircase:
+def _stairs(grid: NDArray[np.bool_], leaders_end: float) -> Staircase:
     columns = np.flatnonzero(grid.any(axis=0))
     past = np.where(grid.any(axis=0), len(grid) - grid[::-1].argmax(axis=0), 0)  # the leader's first cell beyond
     stairs: Staircase = []

@@ -8,7 +8,7 @@ from closecall.intersection.case import Case
 from closecall.intersection.motion import Body, Motion, Track, Trip, car_trips, sample
 from closecall.intersection.pictures import canvas
 from closecall.intersection.pictures.canvas import AMBER, BLUE, GREEN, INK, RED, View
-from closecall.methods.base import Floats
+from closecall.scene.base import Floats
 
 PERIOD = 0.2  # s between key frames
 MARGIN = 28.0  # m of road around the junction

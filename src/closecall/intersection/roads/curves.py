@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from closecall.methods.base import Floats
+from closecall.scene.base import Floats
 
 Curve = Callable[[Floats], tuple[Floats, Floats, Floats]]
 

@@ -11,7 +11,7 @@ from numpy.polynomial import Polynomial
 
 from closecall.errors import BadInput
 from closecall.intersection.roads import curves
-from closecall.methods.base import Floats
+from closecall.scene.base import Floats
 
 SPACING = 0.25  # m between samples
 LONGEST = 100_000.0  # m
