@@ -83,7 +83,20 @@ setup(
     package_dir={"": "src"},
     packages=find_packages("src"),
     package_data={
-        "": ["py.typed", "*.lp", "*.xodr", "*.yaml", "*.j2", "*.css", "*.js", "*.idl", "*/*.lp", "*/*.xodr", "page/*"]
+        "": [
+            "py.typed",
+            "*.lp",
+            "*.xodr",
+            "*.yaml",
+            "*.j2",
+            "*.css",
+            "*.js",
+            "*.idl",
+            "*/*.lp",
+            "*/*.xodr",
+            "page/*",
+            "templates/*",
+        ]
     },
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/closecall"]),
@@ -122,7 +135,6 @@ setup(
     extras_require={
         "ros": ROS + GENERATORS,
         "prosivic": ["cyclonedds>=0.10"],
-        "export": ["scenariogeneration>=0.16"],
         "dev": [
             "hypothesis",
             "import-linter",
@@ -132,6 +144,7 @@ setup(
             "pytest-timeout",
             "pytest-xdist",
             "ruff",
+            "scenariogeneration>=0.16",
             "scenic>=3",
             "types-PyYAML",
         ],

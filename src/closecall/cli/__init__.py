@@ -6,12 +6,15 @@ from typing import Annotated
 import typer
 
 from closecall import __version__
-from closecall.cli import ideal, intersection, report, run
+from closecall.cli import compare, export, ideal, intersection, report, run
 from closecall.errors import BadInput, CannotFinish
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run.run)
 app.command()(report.report)
+app.command()(compare.compare)
+app.command()(compare.regress)
+app.command()(export.export)
 app.command()(ideal.ideal)
 app.add_typer(intersection.app, name="intersection")
 

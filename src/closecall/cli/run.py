@@ -27,8 +27,7 @@ def run(
 
     settings = load_campaign(campaign, overrides or ())
 
-    from closecall.conduct import conduct_aloud, set_up
-    from closecall.engines.choice import open_engine
+    from closecall.conduct import set_up
     from closecall.nodes.network import require_ros
     from closecall.signals import stop_on_signals
 
@@ -36,11 +35,18 @@ def run(
         require_ros()
     with stop_on_signals() as stop:
         plan, folder = set_up(settings, out, campaign.stem, resume=resume)
-        if settings.engine.name == "ros":
-            results = _on_the_graph(plan, folder, stop)
-        else:
-            results = conduct_aloud(plan, folder, open_engine(settings, plan.scene, folder, stop), stop)
+        results = conduct_here(plan, folder, stop)
     raise typer.Exit(results.exit_status(fail_on_failure=fail_on_failure))
+
+
+def conduct_here(plan: "Plan", folder: Path, stop: Callable[[], bool]) -> "Results":
+    """On the engine that the campaign names, with its progress and closing summary on show."""
+    from closecall.conduct import conduct_aloud
+    from closecall.engines.choice import open_engine
+
+    if plan.campaign.engine.name == "ros":
+        return _on_the_graph(plan, folder, stop)
+    return conduct_aloud(plan, folder, open_engine(plan.campaign, plan.scene, folder, stop), stop)
 
 
 def _on_the_graph(plan: "Plan", folder: Path, stop: Callable[[], bool]) -> "Results":

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from closecall.campaign.bags import bag_path
 from closecall.campaign.provenance import changed_files
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
@@ -28,6 +29,10 @@ class Projector:
     def film(self, runs: Runs, row: int) -> dict[str, Any]:
         """For the page's player: `frames` and their `source`, or else why they are `missing`."""
         try:
+            if (bag := bag_path(self._results.folder, int(runs.run[row]))).exists():
+                from closecall.bags.reader import read_trace
+
+                return {"source": "From the run's bag.", "frames": _frames(read_trace(bag))}
             trace = self._run_again(runs, row)
             return {"source": "Run again from its seed, with the stored result.", "frames": _frames(trace)}
         except NoFilm as reason:

@@ -2,6 +2,7 @@
 
 import importlib.util
 import math
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -86,7 +87,10 @@ def _case(results: Results, runs: Runs, row: int) -> dict[str, Any]:
     if values.get("collision") == 1 and "impact_speed" in values:
         title = f"Hit at {values['impact_speed']:.1f} m/s"
     else:
-        title = runs.reason[row] or f"Margin {values['margin']:.2f} {units.get('margin', '')}"
+        title = (
+            textwrap.shorten(runs.reason[row], 50, placeholder=" …")
+            or f"Margin {values['margin']:.2f} {units.get('margin', '')}"
+        )
     notes = {
         "never detected": values.get("detection") == 0 and results.campaign.perception(),
         "never braked": values.get("braked") == 0,
@@ -99,6 +103,7 @@ def _case(results: Results, runs: Runs, row: int) -> dict[str, Any]:
         "run": runs.run[row],
         "verdict": runs[row : row + 1].verdicts[0],
         "title": title,
+        "reason": runs.reason[row],
         "notes": [note for note, applies in notes.items() if applies],
         "numbers": {name: f"{number:.3g} {units.get(name, '')}" for name, number in numbers.items()},
         "command": replay_command(results, runs.run[row]),

@@ -13,6 +13,11 @@ from closecall.report.text import findings, headline, replay_command
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
+def xml_safe(text: str) -> str:
+    """Without the characters that XML cannot hold, even escaped."""
+    return _NOT_IN_XML.sub("\ufffd", text)
+
+
 def write_junit(results: Results, surveyed: Survey) -> None:
     summary, scene = results.summary, results.campaign.scene.rpartition(":")[2]
     suite = Element("testsuite", name=scene, time=f"{summary['wall_seconds']:.3f}")
@@ -48,7 +53,7 @@ def write_junit(results: Results, surveyed: Survey) -> None:
     indent(root)
     with replacing(results.folder / "junit.xml") as file:
         file.write('<?xml version="1.0" encoding="utf-8"?>\n')
-        file.write(_NOT_IN_XML.sub("\ufffd", tostring(root, encoding="unicode")) + "\n")
+        file.write(xml_safe(tostring(root, encoding="unicode")) + "\n")
 
 
 def _explain(results: Results, runs: Runs, row: int) -> tuple[str, str]:

@@ -1,0 +1,1 @@
+"""Cases for other simulators, as OpenSCENARIO and Scenic."""

@@ -1,0 +1,89 @@
+"""What `closecall export` does: finds the cases, and writes their files."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from closecall.campaign.provenance import changed_files
+from closecall.campaign.results import Results, read_results
+from closecall.campaign.runs import Runs
+from closecall.campaign.store import NAME, Store
+from closecall.errors import BadInput
+from closecall.export.formats import files_of
+from closecall.export.staging import Staging, stage_case, stage_run
+from closecall.intersection.case import Case, load_cases
+from closecall.intersection.drive.settings import IntersectionSettings
+from closecall.simulators.settings import Builtin
+
+WORST = 10
+
+
+def export(source: Path, runs: Sequence[int], out: Path | None, *, map: Path | None, witness: bool) -> list[Path]:
+    """`source` is a results folder, a ladder's folder or one intersection case. No file is ever overwritten."""
+    if not source.exists():
+        raise BadInput(f"{source} does not exist")
+    if (source / NAME).exists():
+        stagings, dated = _from_results(read_results(source), runs, map), source / NAME
+    else:
+        stagings = _from_cases(source, runs, map)
+        dated = next(iter(load_cases(source)))
+    out = out or (source if source.is_dir() else source.parent) / "export"
+    date = datetime.fromtimestamp(dated.stat().st_mtime)  # not the present, so that a second export is the same
+    files: dict[Path, bytes] = {}
+    for name, staging in stagings.items():
+        files |= {out / file: content for file, content in files_of(name, staging, date, witness=witness).items()}
+    try:
+        for path, content in files.items():
+            if path.exists() and path.read_bytes() != content:
+                raise BadInput(f"{path} exists with other content, and is never overwritten: choose another --out")
+        out.mkdir(parents=True, exist_ok=True)
+        for path, content in files.items():
+            path.write_bytes(content)
+    except OSError as error:
+        raise BadInput(f"cannot write in {out}: {error.strerror}") from None
+    return sorted(files)
+
+
+def _from_cases(source: Path, steps: Sequence[int], map: Path | None) -> dict[str, Staging]:
+    cases = load_cases(source)
+    if unknown := set(steps) - {case.step for case in cases.values()}:
+        raise BadInput(f"{source} has no step {min(unknown)}")
+    return {
+        file.stem: stage_case(case, f"Junction {case.frame.junction}, step {case.step}", map)
+        for file, case in cases.items()
+        if not steps or case.step in steps
+    }
+
+
+def _from_results(results: Results, numbers: Sequence[int], map: Path | None) -> dict[str, Staging]:
+    campaign, runs = results.campaign, _chosen(results, numbers)
+    at_junction = isinstance(campaign, IntersectionSettings)
+    if at_junction:
+        ladder = campaign.resolved()["cases"]
+        if changed := [file for file in changed_files(results.summary["tested"]) if Path(file).is_relative_to(ladder)]:
+            raise BadInput(f"{changed[0]} has changed or gone since it was driven")
+    scene, stagings = campaign.model_copy(update={"simulator": Builtin()}).build(), {}  # as stated, with no profile
+    for row, verdict in enumerate(runs.verdicts):
+        scenario = runs.scenario(row, scene)
+        inputs = ", ".join(f"{name} {value:.6g}" for name, value in scenario.inputs.items())
+        words = f"{campaign.label} run {scenario.run} ({verdict}): {inputs}".strip()
+        stagings[f"run_{scenario.run:06d}"] = (
+            stage_case(Case.model_validate_json(scenario.case), words, map)
+            if at_junction
+            else stage_run(scene, scenario, words)
+        )
+    return stagings
+
+
+def _chosen(results: Results, numbers: Sequence[int]) -> Runs:
+    with Store(results.folder) as store:
+        for number in numbers:
+            if not 0 <= number <= store.last_run() or not len(store.between(number, number + 1)):
+                raise BadInput(f"{results.folder} has no run {number}")
+        if numbers:
+            return Runs.joined([store.between(number, number + 1) for number in numbers])
+        if not len(results.worst):
+            raise BadInput(f"{results.folder} has no failure: name the runs to export")
+        if isinstance(results.campaign, IntersectionSettings):
+            return (runs := store.runs())[runs.failed]
+    return results.worst[:WORST]

@@ -1,0 +1,1 @@
+"""The regression gate: rerun what mattered in one campaign, and compare two."""

@@ -1,0 +1,70 @@
+"""What became of each case between two sets of runs."""
+
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from closecall.gate.evidence import rise
+from closecall.gate.repeats import Samples, Side
+from closecall.methods.base import Flags, Floats
+
+MOVED = 0.1  # of the margin
+
+
+class Change(StrEnum):
+    """A case has the first that applies."""
+
+    BROKE = "broke"
+    FAILS_MORE_OFTEN = "fails more often"
+    FALSE_ALARM = "new false alarm"
+    HARDER_IMPACT = "harder impact"
+    ERROR = "error"
+    MISSING = "missing"
+    NEW = "only in the later campaign"
+    FIXED = "fixed"
+    NOISE = "within noise"
+    MOVED = "moved"
+    SAME = "same"
+    NOT_RERUN = "not rerun"
+
+
+REGRESSIONS = Change.BROKE, Change.FAILS_MORE_OFTEN, Change.FALSE_ALARM, Change.HARDER_IMPACT
+
+
+def changes(
+    before: Side, after: Side, *, due: Flags, impact_tolerance: float, seeds_decide: bool
+) -> NDArray[np.object_]:
+    """`due` cases must be on the later side. `seeds_decide` if on both sides a seed fixes the outcome of a run."""
+    # With one run on each side there is no noise to go by, and a change is taken at its word.
+    exact = (before.counts == after.counts) & ((before.counts == 1) | (seeds_decide & (before.seeds == after.seeds)))
+    failure = rise(before.failed, after.failed, exact, 0, (before.margin, after.margin))
+    mended = rise(after.failed, before.failed, exact, 0, (after.margin, before.margin))
+    alarm = rise(before.false_alarm, after.false_alarm, exact, 0, (before.false_alarm, after.false_alarm))
+    impact = rise(before.impact, after.impact, exact, impact_tolerance, (before.impact, after.impact))
+    moved = _apart(before.margin, after.margin, MOVED) | _apart(before.impact, after.impact, impact_tolerance)
+    conditions = {
+        Change.BROKE: failure.shown & failure.seen,
+        Change.FAILS_MORE_OFTEN: failure.shown,
+        Change.FALSE_ALARM: alarm.shown,
+        Change.HARDER_IMPACT: impact.shown,
+        Change.ERROR: before.errors + after.errors > 0,
+        Change.MISSING: due & ~after.present,
+        Change.NEW: ~before.present,
+        Change.FIXED: mended.shown & mended.seen,
+        Change.NOISE: failure.seen | mended.seen | alarm.seen | impact.seen,
+        Change.MOVED: moved | _apart(before.false_alarm, after.false_alarm, 0),
+        Change.SAME: after.present,
+        Change.NOT_RERUN: before.present,
+    }
+    return np.array(list(conditions), object)[np.argmax(list(conditions.values()), axis=0)]
+
+
+def differences(before: Side, after: Side, name: str) -> Floats:
+    """Of one value, later less earlier, in the cases that both sides have it for."""
+    earlier, later = (side.samples(side.runs.column(name)).typical for side in (before, after))
+    return (later - earlier)[np.isfinite(later - earlier)]
+
+
+def _apart(before: Samples, after: Samples, tolerance: float) -> Flags:
+    return np.maximum(after.low - before.high, before.low - after.high) > tolerance

@@ -1,0 +1,56 @@
+"""Two results folders, case by case."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from closecall.campaign.results import Results
+from closecall.campaign.store import Store
+from closecall.gate.changes import REGRESSIONS, Change, changes
+from closecall.gate.likeness import refuse_other_ladder, seeds_decide, shared_inputs
+from closecall.gate.repeats import Side, sides_of
+from closecall.gate.rerun import Selection
+
+
+@dataclass(frozen=True)
+class Comparison:
+    results: tuple[Results, Results]
+    before: Side
+    after: Side
+    inputs: list[str]
+    changes: NDArray[np.object_]  # a Change for each case
+
+    @cached_property
+    def counts(self) -> Counter[Change]:
+        return Counter(self.changes)
+
+    @property
+    def regressions(self) -> int:
+        return sum(self.counts[change] for change in REGRESSIONS)
+
+    @property
+    def is_whole(self) -> bool:
+        compared = np.any((self.before.counts > 0) & (self.after.counts > 0))
+        return bool(compared) and not self.counts[Change.MISSING] and not any(it.exit_status() for it in self.results)
+
+    @property
+    def exit_status(self) -> int:
+        return 1 if self.regressions else 0 if self.is_whole else 3
+
+
+def compare(earlier: Results, later: Results, impact_tolerance: float) -> Comparison:
+    """Every earlier case is due, unless the later campaign is a rerun: then those that its selection picks."""
+    inputs = shared_inputs(earlier.campaign, later.campaign)
+    refuse_other_ladder(earlier, later)
+    with Store(earlier.folder) as first, Store(later.folder) as second:
+        before, after = sides_of(first.runs(), second.runs(), inputs)
+        selection = second.fact("selection")
+    due = before.present
+    if selection and due.any():
+        due = due & Selection(**selection).picks(before.runs)[before.row]
+    decided = seeds_decide(earlier.campaign) and seeds_decide(later.campaign)
+    found = changes(before, after, due=due, impact_tolerance=impact_tolerance, seeds_decide=decided)
+    return Comparison((earlier, later), before, after, inputs, found)

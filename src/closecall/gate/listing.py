@@ -1,0 +1,128 @@
+"""A comparison in words, and as a table."""
+
+import csv
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from closecall.campaign.folder import replacing
+from closecall.campaign.runs import Ints
+from closecall.errors import BadInput
+from closecall.gate.changes import REGRESSIONS, Change, differences
+from closecall.gate.comparison import Comparison
+from closecall.gate.likeness import changed_settings, seeds_decide
+from closecall.gate.repeats import Side
+from closecall.report.text import counted, replay_command
+from closecall.tables import as_text
+
+SHOWN = 5  # cases of each kind
+UNLISTED = Change.SAME, Change.NOT_RERUN
+
+
+def as_words(comparison: Comparison) -> str:
+    lines = [_headline(comparison), *_qualifications(comparison)]
+    for change in Change:
+        if change not in UNLISTED and len(cases := _cases(comparison, change)):
+            more = f", the first {SHOWN}" * (len(cases) > SHOWN)
+            lines += ["", f"{change.capitalize()} ({len(cases):,}{more}):"]
+            lines += [_line(comparison, case) for case in cases[:SHOWN]]
+    lines += _agreement(comparison)
+    if comparison.regressions:
+        worst = next(cases[0] for change in REGRESSIONS if len(cases := _cases(comparison, change)))
+        run = comparison.after.runs.run[comparison.after.row[worst]]
+        lines += ["", f"Replay one: {replay_command(comparison.results[1], run)}"]
+    return "\n".join(lines)
+
+
+def write_table(comparison: Comparison, path: Path) -> None:
+    """A row for each case that was due or run."""
+    cases = np.concatenate([_cases(comparison, change) for change in Change if change != Change.NOT_RERUN])
+    columns = {"change": comparison.changes[cases]}
+    for name, side in ("before", comparison.before), ("after", comparison.after):
+        by_case = {
+            "run": np.append(side.runs.run.astype(object), "")[side.row],
+            **{"result": side.result, "share": side.share, "runs": side.counts, "errors": side.errors},
+            **{"margin": side.margin.typical, "impact_speed": side.impact.typical},
+        }
+        columns |= {f"{name}_{key}": values[cases] for key, values in by_case.items()}
+    rows = zip(*(column.tolist() for column in columns.values()), *_inputs(comparison, cases).T.tolist(), strict=True)
+    try:
+        with replacing(path) as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow([*columns, *map(as_text, comparison.inputs)])
+            writer.writerows([cell if cell == cell else "" for cell in row] for row in rows)  # NaN is an empty cell
+    except OSError as error:
+        raise BadInput(f"{path}: cannot be written: {error.strerror}") from None
+
+
+def _headline(comparison: Comparison) -> str:
+    verdict = {0: "No regression", 1: "REGRESSION", 3: "NO VERDICT"}[comparison.exit_status]
+    counts = [f"{comparison.counts[change]:,} {change}" for change in Change if comparison.counts[change]]
+    return f"{verdict}: {', '.join(counts) or 'no cases'}."
+
+
+def _qualifications(comparison: Comparison) -> Iterator[str]:
+    before, after = comparison.before, comparison.after
+    yield f"Changed: {'; '.join(changed_settings(*comparison.results)) or 'no setting and no file'}."
+    for results in comparison.results:
+        if not results.summary["finished"]:
+            yield f"{results.folder} is unfinished: {results.summary['stopped']}."
+        if results.summary["errors"]:
+            yield f"{results.folder} has {counted(results.summary['errors'], 'error')}."
+    if comparison.counts[Change.MISSING]:
+        yield "Missing cases count against the later campaign. `closecall regress` runs an earlier one's cases again."
+    if comparison.counts[Change.NOISE]:
+        yield "Changes within noise are neither shown nor ruled out. More repeats on both sides would tell."
+    same_seeds = (before.seeds == after.seeds)[before.present & after.present].all()
+    same_noise = same_seeds and all(seeds_decide(results.campaign) for results in comparison.results)
+    if comparison.regressions and max(before.counts.max(), after.counts.max()) == 1 and not same_noise:
+        yield "Each case ran once, so noise would count as a change. On a noisy simulator, use repeats."
+    if still := np.count_nonzero((before.result == "fail") & (after.result == "fail")):
+        yield f"Failing in both: {counted(int(still), 'case')}."
+
+
+def _cases(comparison: Comparison, change: Change) -> Ints:
+    """The greatest change first."""
+    before, after, cases = comparison.before, comparison.after, np.flatnonzero(comparison.changes == change)
+    moves = [(after.margin.typical - before.margin.typical), (after.impact.typical - before.impact.typical)]
+    return cases[np.lexsort([before.row[cases], *(-np.abs(move[cases]) for move in moves)])]
+
+
+def _inputs(comparison: Comparison, cases: Ints) -> np.ndarray:
+    inputs = np.empty((len(cases), len(comparison.inputs)))
+    for side in comparison.after, comparison.before:
+        present = side.present[cases]
+        inputs[present] = side.runs[side.row[cases[present]]].columns(comparison.inputs)
+    return inputs
+
+
+def _line(comparison: Comparison, case: int) -> str:
+    numbers = _inputs(comparison, np.array([case]))[0]
+    inputs = " ".join(f"{name}={number:.4g}" for name, number in zip(comparison.inputs, numbers, strict=True))
+    return f"  {_state(comparison.before, case)} -> {_state(comparison.after, case)}\n      {inputs}"
+
+
+def _state(side: Side, case: int) -> str:
+    if not side.present[case]:
+        return "not run"
+    runs, row = side.runs, side.row[case]
+    if side.errors[case]:
+        return f"run {runs.run[row]}: error ({runs.reason[row]})"
+    impact = side.impact.typical[case]
+    measure = f"hit at {impact:.2f} m/s" if impact else f"margin {side.margin.typical[case]:.2f}"
+    share = f" in {side.share[case]:.0%} of {side.counts[case]} runs" * bool(side.counts[case] > 1)
+    return f"run {runs.run[row]}: {side.result[case]}{share}, {measure}"
+
+
+def _agreement(comparison: Comparison) -> Iterator[str]:
+    """What matters most between two simulators."""
+    before, after = comparison.before, comparison.after
+    both = (before.counts > 0) & (after.counts > 0)
+    if not both.any():
+        return
+    agreeing = np.count_nonzero(before.failed.typical == after.failed.typical)
+    yield f"\nThe verdict agrees in {agreeing:,} of {counted(int(both.sum()), 'case')}. Absolute differences:"
+    for name in dict.fromkeys([*comparison.results[0].objectives, "margin"]):
+        if len(gaps := np.abs(differences(before, after, name))):
+            yield f"  {name}: mean {gaps.mean():.3g}, median {np.median(gaps):.3g}, greatest {gaps.max():.3g}"
