@@ -6,11 +6,14 @@ from typing import Annotated
 import typer
 
 from closecall import __version__
-from closecall.cli import compare, export, ideal, intersection, report, run
+from closecall.cli import compare, doctor, export, ideal, intersection, replay, report, run, score
 from closecall.errors import BadInput, CannotFinish
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run.run)
+app.command()(doctor.doctor)
+app.command()(replay.replay)
+app.command()(score.score)
 app.command()(report.report)
 app.command()(compare.compare)
 app.command()(compare.regress)

@@ -31,7 +31,7 @@ class Objectives(Worker):
         outcome = Outcome(
             attempt=truth.attempt,
             run=scenario.run,
-            verdict="pass" if values["margin"] > 0 else "fail" if values["margin"] <= 0 else "error",
+            verdict=wire.verdict_of(values["margin"]),
             reason=judge.reason,
             inputs=self.request.inputs,
             values=encode.named_values(values),

@@ -1,0 +1,48 @@
+"""The objectives of the runs in a bag, from its messages alone."""
+
+import csv
+import math
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from closecall import wire
+from closecall.bags.reader import read_bag
+from closecall.campaign.file import SCENES, load_campaign
+from closecall.errors import BadInput, RunError
+from closecall.scene.base import Scene
+from closecall.tables import as_text
+
+
+def print_scores(bag: Path, campaign: Path | None) -> bool:
+    """One CSV row for each run. Returns whether every run was whole."""
+    table, all_whole = csv.writer(sys.stdout, lineterminator="\n"), True
+    given = campaign and load_campaign(campaign).build()
+    for index, recording in enumerate(it for it in read_bag(bag) if not it.request.perfect_perception):
+        scene, inputs = given or _scene_in(recording.request.campaign), wire.named_values(recording.request.inputs)
+        names = [name for name in scene.values if name != "avoidable"]  # that takes a second run
+        if index == 0:
+            table.writerow(map(as_text, ["run", *inputs, *names, "verdict", "reason"]))
+        try:
+            values, _, reason = recording.score(scene)
+        except RunError as error:
+            values, reason = dict.fromkeys(names, math.nan), str(error)
+        verdict = wire.verdict_of(values["margin"])
+        numbers = ["" if math.isnan(values[name]) else values[name] for name in names]
+        table.writerow([recording.request.run, *inputs.values(), *numbers, verdict, as_text(reason)])
+        all_whole &= verdict != "error"
+    return all_whole
+
+
+@cache
+def _scene_in(campaign: str) -> Scene:
+    """A bag may come from anyone, so it may not name code to run."""
+    if (scene := yaml.safe_load(campaign)["scene"]) not in SCENES:
+        raise BadInput(f"the bag is of the scene {scene}, which is not built in: name its campaign with --campaign")
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".yaml") as file:
+        file.write(campaign)
+        file.flush()
+        return load_campaign(Path(file.name), stored=True).build()

@@ -1,0 +1,25 @@
+"""closecall doctor"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from closecall.cli.run import Overrides
+
+
+def doctor(campaign: Annotated[Path, typer.Argument(metavar="CAMPAIGN.yaml")], overrides: Overrides = None) -> None:
+    """Check the install and the wiring, try one scenario, and say what to change. Exit 1 if anything needs it."""
+    from closecall.campaign.file import load_campaign
+
+    settings = load_campaign(campaign, overrides or ())
+
+    from closecall.nodes.doctor import examine
+    from closecall.signals import stop_on_signals
+
+    healthy = True
+    with stop_on_signals() as stop:
+        for ok, sentence in examine(settings, stop):
+            print(f"{'ok    ' if ok else 'CHANGE'} {sentence}", flush=True)
+            healthy &= ok
+    raise typer.Exit(0 if healthy else 1)

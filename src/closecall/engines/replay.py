@@ -1,0 +1,76 @@
+"""Runs one stored case again on the graph, whichever engine first ran it."""
+
+import math
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from closecall.campaign.file import RESOLVED_NAME, as_yaml, load_campaign
+from closecall.campaign.folder import new_folder
+from closecall.campaign.provenance import tested
+from closecall.campaign.runs import Runs, Scenarios
+from closecall.campaign.settings import Campaign
+from closecall.campaign.store import Store
+from closecall.engines.choice import open_engine
+from closecall.errors import BadInput, CannotFinish
+
+TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True)
+class Replay:
+    stored: Runs
+    again: Runs
+    bag: Path | None
+    changed_files: list[str]
+
+    def differences(self) -> list[str]:
+        before, after = self.stored.values_of(0), self.again.values_of(0)
+        return [
+            f"{name}: {before[name]:.6g} stored, {after[name]:.6g} now"
+            for name in before
+            if not math.isclose(before[name], after[name], rel_tol=0, abs_tol=TOLERANCE)
+            and not (math.isnan(before[name]) and math.isnan(after[name]))
+        ]
+
+    @property
+    def is_as_stored(self) -> bool:
+        return self.stored.verdicts[0] == self.again.verdicts[0] and not self.differences()
+
+    def __str__(self) -> str:
+        before, after, run = self.stored.verdicts[0], self.again.verdicts[0], self.stored.run[0]
+        verdict = f"{after} ({self.again.reason[0]})" if self.again.reason[0] else after
+        if self.is_as_stored:
+            lines = [f"Run {run} came out as stored: {verdict}."]
+        else:
+            lines = [f"Run {run} came out DIFFERENTLY: {before} stored, {verdict} now."]
+            lines += [] if "error" in (before, after) else [f"  {line}" for line in self.differences()]
+        lines += [f"{file} has changed since the campaign." for file in self.changed_files]
+        return "\n".join([*lines, f"The bag is {self.bag}" if self.bag else "No bag was written."])
+
+
+def replay_run(folder: Path, run: int, overrides: Sequence[str], stop: Callable[[], bool]) -> Replay:
+    with Store(folder) as store:
+        stored, hashes = store.between(run, run + 1), store.fact("tested")["files"]
+        if not len(stored):
+            raise BadInput(f"{folder} has no run {run}; its last is {store.last_run()}")
+    # The run's inputs are stored, so the method's files are not needed.
+    recording = ["engine.name=ros", "record.name=all", "record.for_rviz=true", "method=table", "search_for=failures"]
+    topics = load_campaign(folder / RESOLVED_NAME, stored=True).record.topics
+    campaign = load_campaign(folder / RESOLVED_NAME, [*recording, f"record.topics={topics}", *overrides])
+    place = new_folder(folder / "replays", f"run_{run:06d}")
+    again, bag = run_alone(campaign, stored, place, stop)
+    changed = [file for file, now in tested(campaign)["files"].items() if hashes.get(file, now) != now]
+    return Replay(stored, again, bag, changed)
+
+
+def run_alone(campaign: Campaign, single: Scenarios, place: Path, stop: Callable[[], bool]) -> tuple[Runs, Path | None]:
+    """One scenario on a graph of its own, outside any store. Its logs and its bag go in `place`."""
+    (place / RESOLVED_NAME).write_text(as_yaml(campaign), encoding="utf-8")
+    with open_engine(campaign, campaign.build(), place, stop) as engine:
+        outcome = next(engine.run(single, stop), None)
+        if outcome is None:
+            raise CannotFinish("it was interrupted")
+        bag = engine.take_bag(int(single.run[0]))
+        return outcome, bag and Path(shutil.move(bag, place / "bag"))

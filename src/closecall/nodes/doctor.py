@@ -1,0 +1,83 @@
+"""Examines a campaign's set-up before a long run: the install, the wiring of a user's stack, and one trial scenario."""
+
+import importlib.util
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from closecall import __version__
+from closecall.campaign.file import RESOLVED_NAME, as_yaml
+from closecall.campaign.plan import Plan
+from closecall.campaign.runs import Engine
+from closecall.campaign.settings import Campaign, Record, Ros
+from closecall.engines.choice import open_engine
+from closecall.errors import CannotFinish
+from closecall.nodes.network import require_ros
+
+Findings = Iterator[tuple[bool, str]]  # whether all is well, and a sentence
+TRIAL_RUNS = 5  # at most, until one detects the pedestrian
+
+
+def examine(campaign: Campaign, stop: Callable[[], bool]) -> Findings:
+    plan = Plan(campaign)
+    yield True, f"closecall {__version__} reads the campaign and the files that it names"
+    on_graph = campaign.engine.name == "ros" or campaign.external_stacks() or campaign.simulator.name != "builtin"
+    if on_graph:
+        install = list(_install(campaign))
+        yield from install
+        if not all(ok for ok, _ in install):
+            return
+        # One try tells as much as three, and this process must share the graph's domain to look it over.
+        shared = {name: value for name, value in campaign.graph_settings() if name in Ros.model_fields}
+        engine = Ros(**shared | {"name": "ros", "retries": 0})
+        campaign = campaign.model_copy(update={"engine": engine, "record": Record(name="none")})
+    yield from campaign.simulator.doctor()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, RESOLVED_NAME).write_text(as_yaml(campaign), encoding="utf-8")
+        try:
+            with open_engine(campaign, plan.scene, Path(folder), stop) as trial_engine:
+                yield True, f"the engine starts, on the simulator {trial_engine.simulator_version}"
+                yield from _trial(plan, trial_engine, stop)
+                if campaign.external_stacks():
+                    from closecall.nodes.external.checkup import check_stack
+
+                    yield from check_stack(campaign)
+        except CannotFinish as error:
+            yield False, str(error)
+
+
+def _install(campaign: Campaign) -> Findings:
+    try:
+        require_ros()
+    except CannotFinish as error:
+        yield False, str(error)
+        return
+    yield True, "ROS 2 and closecall's messages are installed"
+    for stack in campaign.external_stacks():
+        package = stack.type.partition("/")[0]
+        if not importlib.util.find_spec(package):
+            yield False, f"{package} is not installed: source the workspace that builds it"
+        program = (stack.start_command() or ["python"])[0]
+        if program != "python" and not shutil.which(str(Path(stack.folder, program)) if "/" in program else program):
+            yield False, f"{program}, which starts the stack, is not on PATH or cannot be run"
+
+
+def _trial(plan: Plan, engine: Engine, stop: Callable[[], bool]) -> Findings:
+    """A few of the campaign's own first scenarios: a stack that sees nothing in any is most likely miswired."""
+    scenarios = plan.scenarios(plan.method.ask()[:TRIAL_RUNS], 0)
+    stacks = plan.campaign.external_stacks()
+    perception = plan.campaign.perception()
+    for runs in engine.run(scenarios[: TRIAL_RUNS if perception and perception.external else 1], stop):
+        if runs.errored.any():
+            yield False, f"a trial scenario broke: {runs.reason[0]}"
+            return
+        if runs.column("detection")[0] == 1:
+            break
+    else:
+        if perception and perception.external:
+            yield False, "the stack answers, but never where the pedestrian is: check `labels`, its frame and the mounts"
+    if not stop():
+        yield True, f"a trial scenario runs to its end: {runs.verdicts[0]}"
+        if stacks and (measured := runs.response_time[0]) > (stated := sum(stack.latency for stack in stacks)):
+            yield False, f"the stack takes {measured:.3f} s here, more than its stated latency of {stated:g} s"

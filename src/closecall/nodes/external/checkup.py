@@ -1,0 +1,42 @@
+"""The doctor's look at a user's running stack."""
+
+import time
+from collections.abc import Iterator
+
+from rcl_interfaces.srv import GetParameters
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+
+from closecall.campaign.settings import Campaign
+from closecall.nodes import graph
+from closecall.nodes.external.wiring import outside_nodes, wiring_faults
+from closecall.nodes.link import ros_node
+
+DISCOVERY = 1.5  # s for a new participant to learn the graph; nothing says when it has
+ANSWER_WITHIN = 3.0  # s
+
+
+def check_stack(campaign: Campaign) -> Iterator[tuple[bool, str]]:
+    with ros_node("_doctor", graph.ros_arguments(campaign)) as node:
+        time.sleep(DISCOVERY)
+        faults = list(wiring_faults(node, campaign))
+        yield from ((False, fault) for fault in faults)
+        if not faults:
+            yield True, "each topic that the stack reads is published, with its type and a QoS that fits"
+        for name, namespace in outside_nodes(node, campaign):
+            uses = _uses_sim_time(node, f"{namespace.rstrip('/')}/{name}")
+            if uses is not None:
+                advice = "is set" if uses else "is false: start it with --ros-args -p use_sim_time:=true"
+                yield uses, f"use_sim_time on node {name} {advice}"
+
+
+def _uses_sim_time(node: Node, other: str) -> bool | None:
+    """None if the node does not say."""
+    client, executor = node.create_client(GetParameters, f"{other}/get_parameters"), SingleThreadedExecutor(context=node.context)
+    if not client.wait_for_service(timeout_sec=0.5):
+        return None
+    answer = client.call_async(GetParameters.Request(names=["use_sim_time"]))
+    executor.add_node(node)
+    executor.spin_until_future_complete(answer, timeout_sec=ANSWER_WITHIN)
+    executor.remove_node(node)
+    return answer.result().values[0].bool_value if answer.done() and answer.result().values else None

@@ -1,0 +1,72 @@
+"""Campaigns across real rclpy processes."""
+
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+from support.command import closecall, command_line, is_gone, rows, summary, until
+from support.paths import CONFIG, ROOT
+from support.scenes import table_of
+
+PLUGINS = ROOT / "test/stacks/plugins.py"
+THREE = [[25, -3, 90, 2, 20], [25, -3, 90, 2, 21], [25, -3, 90, 2, 22]]
+
+
+@pytest.fixture
+def busy_machine():
+    hogs = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(2)]
+    yield
+    for hog in hogs:
+        hog.kill()
+        hog.wait()
+
+
+def assert_engines_agree(tmp_path, config, *sets):
+    for engine in "ros", "local":
+        closecall("run", CONFIG / config, "--out", tmp_path / engine, sets=[*sets, f"engine.name={engine}"])
+    assert rows(tmp_path / "ros") == rows(tmp_path / "local")
+    return summary(tmp_path / "ros")
+
+
+def test_the_graph_and_the_local_engine_agree_with_the_mock(tmp_path):
+    totals = assert_engines_agree(tmp_path, "pedestrian.yaml", "budget.runs=25", "simulator.profile=prosivic")
+    assert totals["runs"] == 25 and totals["bags"] == totals["failures"]
+
+
+def test_they_agree_with_the_reference_stack_on_a_busy_machine(tmp_path, busy_machine):
+    sets = "budget.runs=20", "inputs.ped_x={min: 20, max: 30}", "inputs.car_speed={min: 12, max: 25}", "inputs.ped_y=-4"
+    totals = assert_engines_agree(tmp_path, "aeb.yaml", *sets, "seed=2")
+    assert totals["failures"] > 0
+
+
+def test_they_agree_with_a_python_class_on_the_lidar(tmp_path):
+    detector = "detector.name=python", f"detector.class={PLUGINS}:Lidar", "detector.sensors=[lidar]"
+    assert_engines_agree(tmp_path, "aeb.yaml", *detector, "sensors.lidar.rate=10", *table_of(tmp_path / "t.csv", THREE))
+    assert {row["detection"] for row in rows(tmp_path / "ros")} == {"1"}
+
+
+@pytest.mark.parametrize(("does", "cause"), [("die", "node detector died"), ("hang", "detector was silent on detections")])
+def test_a_node_that_dies_or_hangs_makes_an_error_and_the_campaign_goes_on(tmp_path, does, cause):
+    """Field fault 14."""
+    detector = "detector.name=python", f"detector.class={PLUGINS}:AtSpeed", f"detector.options={{speed: 21, does: {does}}}"
+    sets = [*detector, "brakes.name=none", "engine.retries=0", "engine.timeout=5", *table_of(tmp_path / "t.csv", THREE)]
+    closecall("run", CONFIG / "aeb.yaml", "--out", tmp_path / "out", sets=sets, status=3)
+    runs = rows(tmp_path / "out")
+    assert [row["verdict"] == "error" for row in runs] == [False, True, False] and cause in runs[1]["reason"]
+    assert (tmp_path / "out/junit.xml").read_text().count("<error ") == 1
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_ends_every_node_and_keeps_what_is_done(tmp_path, number):
+    """Field fault 13."""
+    command = command_line("run", CONFIG / "pedestrian.yaml", "--out", tmp_path, sets=["budget.runs=9999", "record=all"])
+    with psutil.Popen(["timeout", "-s", "KILL", "200", *command]) as guard:
+        until(lambda: len(list(tmp_path.glob("bags/*"))) >= 3)
+        launcher, *nodes = guard.children(recursive=True)
+        launcher.send_signal(number)
+        assert guard.wait() == 3 and len(nodes) == 5 and all(map(is_gone, nodes))
+    totals = summary(tmp_path)
+    assert not totals["finished"] and totals["errors"] == 0 and totals["runs"] == len(rows(tmp_path)) >= 3
+    assert len(list(tmp_path.glob("bags/*/metadata.yaml"))) == totals["runs"]
