@@ -12,11 +12,11 @@ from closecall.intersection.case import PIECE, Car
 from closecall.intersection.config import VehicleSettings, empty_case, likely_rules
 from closecall.intersection.drive.judge import BREACHES
 from closecall.intersection.drive.settings import Autopilot, IntersectionSettings, Witness
-from closecall.scene.base import Scenario
-from closecall.scene.stepping import simulate
 from closecall.intersection.generate.ladder import build_ladder
 from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import Network, find_map
+from closecall.scene.base import Scenario
+from closecall.scene.stepping import simulate
 
 EXAMPLES = ROOT / "examples/intersection"
 SHIPPED_LADDER = CONFIG / "intersection_ladder"

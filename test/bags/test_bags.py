@@ -47,7 +47,11 @@ def test_a_bag_holds_every_step_from_the_first_in_simulated_time(recorded):
         expected = [start + tick * 50_000_000 for tick in range(21)]
         assert [time for time, _ in topics[f"/{name}"]] == [it.sec * 10**9 + it.nanosec for it in stamps] == expected
     cloud = topics["/sensors/lidar/points"][0][1]
-    assert [(it.name, it.offset) for it in cloud.fields][3:] == [("intensity", 12), ("return_type", 13), ("channel", 14)]
+    assert [(it.name, it.offset) for it in cloud.fields][3:] == [
+        ("intensity", 12),
+        ("return_type", 13),
+        ("channel", 14),
+    ]
     assert messages_in(recorded / "bags/run_000001")[0]["/ground_truth"][0][0] > start + duration
 
 
@@ -94,7 +98,9 @@ def test_under_the_cap_the_worst_distinct_failures_stay(tmp_path):
     points = [CRASH, ONE_SECOND, HARDER_CRASH, CRASH, [20, -4, 120, 4.5, 20]]
     sets = [*table_of(tmp_path / "t.csv", points), "record=all"]
     closecall("run", CONFIG / "aeb.yaml", "--out", tmp_path / "all", sets=sets)
-    sizes = np.array([sum(file.stat().st_size for file in bag.iterdir()) for bag in sorted(tmp_path.glob("all/bags/*"))])
+    sizes = np.array(
+        [sum(file.stat().st_size for file in bag.iterdir()) for bag in sorted(tmp_path.glob("all/bags/*"))]
+    )
     cap = (sizes[2] + sizes[4] + sizes.min() / 2) / 1e6
     closecall("run", CONFIG / "aeb.yaml", "--out", tmp_path / "capped", sets=[*sets, f"record.max_megabytes={cap}"])
     assert bagged_runs(tmp_path / "capped") == [2, 4] and summary(tmp_path / "capped")["failures"] == 4

@@ -9,7 +9,9 @@ from support.scenes import table_of
 
 
 def run(out, *sets, config="pedestrian", options=(), status=0):
-    return closecall("run", CONFIG / f"{config}.yaml", "--out", out, *options, sets=["engine.name=local", *sets], status=status)
+    return closecall(
+        "run", CONFIG / f"{config}.yaml", "--out", out, *options, sets=["engine.name=local", *sets], status=status
+    )
 
 
 def counting(file):
@@ -43,7 +45,11 @@ def test_the_front_the_summary_and_the_gate(tmp_path):
     beaten = [((objectives <= it).all(axis=1) & (objectives < it).any(axis=1)).any() for it in objectives]
     assert rows(tmp_path, "front.csv") == [row for row, lost in zip(runs, beaten, strict=True) if not lost]
     assert [int(row["run"]) for row in runs] == list(range(100)) and {row["ped_speed"] for row in runs} == {"2"}
-    assert totals["failures"] == sum(row["verdict"] == "fail" for row in runs) == totals["avoidable"] + totals["unavoidable"]
+    assert (
+        totals["failures"]
+        == sum(row["verdict"] == "fail" for row in runs)
+        == totals["avoidable"] + totals["unavoidable"]
+    )
     assert totals["tested"]["label"] == "build 7" and f"{totals['failures']} failures" in done.stdout
 
 

@@ -47,10 +47,16 @@ def test_they_agree_with_a_python_class_on_the_lidar(tmp_path):
     assert {row["detection"] for row in rows(tmp_path / "ros")} == {"1"}
 
 
-@pytest.mark.parametrize(("does", "cause"), [("die", "node detector died"), ("hang", "detector was silent on detections")])
+@pytest.mark.parametrize(
+    ("does", "cause"), [("die", "node detector died"), ("hang", "detector was silent on detections")]
+)
 def test_a_node_that_dies_or_hangs_makes_an_error_and_the_campaign_goes_on(tmp_path, does, cause):
     """Field fault 14."""
-    detector = "detector.name=python", f"detector.class={PLUGINS}:AtSpeed", f"detector.options={{speed: 21, does: {does}}}"
+    detector = (
+        "detector.name=python",
+        f"detector.class={PLUGINS}:AtSpeed",
+        f"detector.options={{speed: 21, does: {does}}}",
+    )
     sets = [*detector, "brakes.name=none", "engine.retries=0", "engine.timeout=5", *table_of(tmp_path / "t.csv", THREE)]
     closecall("run", CONFIG / "aeb.yaml", "--out", tmp_path / "out", sets=sets, status=3)
     runs = rows(tmp_path / "out")
@@ -61,7 +67,9 @@ def test_a_node_that_dies_or_hangs_makes_an_error_and_the_campaign_goes_on(tmp_p
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_ends_every_node_and_keeps_what_is_done(tmp_path, number):
     """Field fault 13."""
-    command = command_line("run", CONFIG / "pedestrian.yaml", "--out", tmp_path, sets=["budget.runs=9999", "record=all"])
+    command = command_line(
+        "run", CONFIG / "pedestrian.yaml", "--out", tmp_path, sets=["budget.runs=9999", "record=all"]
+    )
     with psutil.Popen(["timeout", "-s", "KILL", "200", *command]) as guard:
         until(lambda: len(list(tmp_path.glob("bags/*"))) >= 3)
         launcher, *nodes = guard.children(recursive=True)

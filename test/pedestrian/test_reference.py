@@ -59,7 +59,9 @@ def test_the_search_sees_the_true_time_to_collision_beside_the_reported(on_colli
     assert (runs.column("min_ttc") == 0).all() and (runs.column("reported_ttc") == 4).all()
 
 
-@pytest.mark.parametrize(("name", "cause"), [("Raises", "ZeroDivisionError"), ("NotANumber", "not a number"), ("Mute", "None")])
+@pytest.mark.parametrize(
+    ("name", "cause"), [("Raises", "ZeroDivisionError"), ("NotANumber", "not a number"), ("Mute", "None")]
+)
 def test_a_broken_class_makes_errors_never_passes(name, cause):
     runs = run_points(uniform_points(2), *plugin(name))
     assert runs.errored.all() and cause in runs.reason[0]

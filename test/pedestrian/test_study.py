@@ -34,7 +34,8 @@ def test_check_vectors(row, stop, min_dist, min_dist_awa, ideal):
 
 @needs_data
 @pytest.mark.parametrize(
-    ("profile", "column", "median", "ninetieth"), [("prescan", "ps_of1", 0.01, 0.05), ("prosivic", "sivic_of1", 0.15, 0.45)]
+    ("profile", "column", "median", "ninetieth"),
+    [("prescan", "ps_of1", 0.01, 0.05), ("prosivic", "sivic_of1", 0.15, 0.45)],
 )
 def test_profiles_reproduce_the_800_recorded_scenarios(tmp_path, profile, column, median, ninetieth):
     table = ["method.name=table", f"method.file={DATA}/prosivic/all_results_comma.csv", f"method.frame={profile}"]

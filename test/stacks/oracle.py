@@ -52,12 +52,19 @@ def add(output, walker, car, is_pedestrian):
             found.bbox.center = pose
         elif pose.position.z > 1:
             scale = 400 / math.tan(math.radians(30)) / pose.position.z
-            found.bbox.center.position.x, found.bbox.center.position.y = 400 + pose.position.x * scale, 300 + 0.4 * scale
+            found.bbox.center.position.x, found.bbox.center.position.y = (
+                400 + pose.position.x * scale,
+                300 + 0.4 * scale,
+            )
             found.bbox.size_y = 1.8 * scale
         output.detections.append(found)
     elif package == "derived_object_msgs":
         found = messages.Object(id=walker.id, detection_level=1, pose=pose, object_classified=True)
-        found.classification, found.twist.linear.x, found.twist.linear.y = 4 if is_pedestrian else 6, walker.vx, walker.vy
+        found.classification, found.twist.linear.x, found.twist.linear.y = (
+            4 if is_pedestrian else 6,
+            walker.vx,
+            walker.vy,
+        )
         output.objects.append(found)
     else:
         found = getattr(messages, name.removesuffix("s"))()

@@ -76,7 +76,10 @@ def _trial(plan: Plan, engine: Engine, stop: Callable[[], bool]) -> Findings:
             break
     else:
         if perception and perception.external:
-            yield False, "the stack answers, but never where the pedestrian is: check `labels`, its frame and the mounts"
+            yield (
+                False,
+                "the stack answers, but never where the pedestrian is: check `labels`, its frame and the mounts",
+            )
     if not stop():
         yield True, f"a trial scenario runs to its end: {runs.verdicts[0]}"
         if stacks and (measured := runs.response_time[0]) > (stated := sum(stack.latency for stack in stacks)):

@@ -1,5 +1,6 @@
 """The `simulator` key of a campaign."""
 
+from collections.abc import Iterator
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
@@ -18,6 +19,10 @@ class SimulatorSettings(Settings):
     def input_specs(self) -> dict[str, InputSpec]:
         """Inputs of the simulator's own, such as weather. Each counts only if the campaign names it."""
         return {}
+
+    def doctor(self) -> Iterator[tuple[bool, str]]:
+        """Findings for `closecall doctor`: whether all is well, and a sentence."""
+        yield from ()
 
     def in_callers_domain(self) -> bool:
         """Whether the graph must stay in the caller's ROS domain to find this simulator."""

@@ -91,7 +91,9 @@ def test_a_timer_driven_stack_with_a_long_memory_leaks_nothing_into_the_next_run
     assert len(reported) > 30 and max(reported) < -9
 
 
-@pytest.mark.parametrize(("fault", "cause"), [("mute", "silent on /seen for 2 s"), ("exit", "status 1 (out of memory)")])
+@pytest.mark.parametrize(
+    ("fault", "cause"), [("mute", "silent on /seen for 2 s"), ("exit", "status 1 (out of memory)")]
+)
 def test_a_stack_that_falls_silent_or_exits_makes_an_error_with_a_bag(tmp_path, fault, cause):
     """Field faults 10 and 14."""
     runs = run(tmp_path, SHORT, stack(POSES, "--fault", fault, "--at-speed", 21, timeout=2), status=3)
@@ -104,7 +106,18 @@ def test_a_stack_that_falls_silent_or_exits_makes_an_error_with_a_bag(tmp_path, 
 
 def test_one_stack_that_the_user_started_serves_two_campaigns(tmp_path):
     env = {"ROS_DOMAIN_ID": "17", "XDG_STATE_HOME": str(tmp_path)}
-    command = [sys.executable, ORACLE, POSES, "--timer", "0.05", "--ros-args", "-p", "use_sim_time:=true", "-r", "__ns:=/car"]
+    command = [
+        sys.executable,
+        ORACLE,
+        POSES,
+        "--timer",
+        "0.05",
+        "--ros-args",
+        "-p",
+        "use_sim_time:=true",
+        "-r",
+        "__ns:=/car",
+    ]
     sets = stack(POSES, command=None, sync="timer"), "record=all", "engine.namespace=car"
     with subprocess.Popen(["timeout", "-s", "KILL", "200", *command], env=os.environ | env) as oracle:
         try:

@@ -32,7 +32,10 @@ def check_stack(campaign: Campaign) -> Iterator[tuple[bool, str]]:
 
 def _uses_sim_time(node: Node, other: str) -> bool | None:
     """None if the node does not say."""
-    client, executor = node.create_client(GetParameters, f"{other}/get_parameters"), SingleThreadedExecutor(context=node.context)
+    client, executor = (
+        node.create_client(GetParameters, f"{other}/get_parameters"),
+        SingleThreadedExecutor(context=node.context),
+    )
     if not client.wait_for_service(timeout_sec=0.5):
         return None
     answer = client.call_async(GetParameters.Request(names=["use_sim_time"]))
