@@ -1,0 +1,81 @@
+import re
+import shutil
+
+import pytest
+from support.command import closecall, rows, summary
+from support.paths import ROOT
+from support.results import campaign
+
+from closecall.campaign.file import load_campaign
+from closecall.errors import BadInput
+from closecall.export.jobs import export
+from closecall.report.files import write_reports
+
+HEAD = "from closecall.pedestrian.settings import *\n"
+
+
+@pytest.fixture
+def file(tmp_path):
+    return shutil.copytree(ROOT / "examples/own_scene", tmp_path / "scene") / "bus_stop.yaml"
+
+
+@pytest.mark.parametrize("method", ["nsga2", "random"])
+def test_it_works_with_every_method(file, tmp_path, method):
+    results = campaign(tmp_path / "out", f"method.name={method}", file=file)
+    assert (results.summary["errors"], results.exit_status()) == (0, 0)
+    assert results.summary["failures"]
+    assert list(results.summary["tested"]["files"]) == [str(file.with_suffix(".py"))]
+
+
+def test_the_graph_gives_the_same_runs(file, tmp_path):
+    pytest.importorskip("rclpy")
+    campaign(tmp_path / "local", "budget.runs=4", file=file)
+    closecall("run", file, "--out", tmp_path / "ros", sets=["budget.runs=4"])
+    local, graph = ([float(row["margin"]) for row in rows(tmp_path / name)] for name in ("local", "ros"))
+    assert graph == pytest.approx(local, abs=1e-6)
+
+
+@pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_text("raise SystemExit")])
+def test_results_outlive_the_file(file, tmp_path, damage):
+    out = campaign(tmp_path / "out", file=file).folder
+    before, table = summary(out), rows(out)
+    damage(file.with_suffix(".py"))
+    after = write_reports(out).summary
+    assert "changed or gone" in after["caveats"].pop()
+    assert (after, rows(out)) == (before, table)
+    with pytest.raises(BadInput, match="changed or gone"):
+        export(out, [], None, map=None, witness=False)
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        (None, "cannot find"),
+        ("class Other: pass", "no attribute 'Mine'"),
+        ("class Mine: pass", "is no scene"),
+        ("class Mine(:", "SyntaxError"),
+        (HEAD + "class Mine(PedestrianSettings): pass", "lacks input_specs and place"),
+        (HEAD + "class Mine(CrossingSettings):\n def input_specs(self): return {'a': (1, 2)}", "an InputSpec for each"),
+        (
+            HEAD + "class Mine(CrossingSettings):\n def input_specs(self): return {'seed': InputSpec(1, 2)}",
+            "called seed",
+        ),
+    ],
+)
+def test_a_bad_scene_is_refused_with_its_cause(tmp_path, source, message):
+    if source:
+        (tmp_path / "mine.py").write_text(source)
+    (tmp_path / "campaign.yaml").write_text("scene: mine.py:Mine")
+    with pytest.raises(BadInput, match=message):
+        load_campaign(tmp_path / "campaign.yaml")
+
+
+def test_the_scene_in_the_manual_runs(tmp_path):
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/scenes.md").read_text(), re.DOTALL)
+    (tmp_path / "following.py").write_text(blocks[-1])
+    (tmp_path / "following.yaml").write_text("scene: following.py:Following\nmethod: random")
+    results = campaign(tmp_path / "out", file=tmp_path / "following.yaml")
+    assert 0 < results.summary["failures"] < 100
+    assert results.summary["errors"] == 0
+    assert "Run again from its seed" in (results.folder / "report.html").read_text()
+    assert export(results.folder, [0], None, map=None, witness=False)
