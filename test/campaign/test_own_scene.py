@@ -60,6 +60,10 @@ def test_results_outlive_the_file(file, tmp_path, damage):
             HEAD + "class Mine(CrossingSettings):\n def input_specs(self): return {'seed': InputSpec(1, 2)}",
             "called seed",
         ),
+        (
+            HEAD + "class Mine(CrossingSettings):\n def input_specs(self): return {'braked': InputSpec(1, 2)}",
+            "both an input",
+        ),
     ],
 )
 def test_a_bad_scene_is_refused_with_its_cause(tmp_path, source, message):
@@ -67,7 +71,7 @@ def test_a_bad_scene_is_refused_with_its_cause(tmp_path, source, message):
         (tmp_path / "mine.py").write_text(source)
     (tmp_path / "campaign.yaml").write_text("scene: mine.py:Mine")
     with pytest.raises(BadInput, match=message):
-        load_campaign(tmp_path / "campaign.yaml")
+        load_campaign(tmp_path / "campaign.yaml").build()
 
 
 def test_the_scene_in_the_manual_runs(tmp_path):

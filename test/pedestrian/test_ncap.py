@@ -11,7 +11,7 @@ from closecall.scene.base import Scenario, Trace
 from closecall.scene.stepping import simulate
 
 NO_BRAKES = ["detector=mock", "brakes=none"]
-# Cells by day, the side that the location counts from, km/h on foot, and metres from the dummy's front to its reference.
+# Cells, the side that the location counts from, km/h on foot, and metres from the dummy's front to its reference.
 PROTOCOL = {
     "cpna": (30, -1, 5, 0.36),
     "cpfa": (30, 1, 8, 0.36),

@@ -124,7 +124,7 @@ def test_names_stay_text(tmp_path, show):
     suite = ElementTree.parse(results.folder / "junit.xml")
     assert TAG in suite.find(".//testcase").get("name")
     assert TAG in suite.find(".//error").get("message")
-    again = rerun(results, tmp_path / "again", near_miss=0, passes=0, *["engine.stop_after_errors=100"])
+    again = rerun(results, tmp_path / "again", "engine.stop_after_errors=100", near_miss=0, passes=0)
     write_table(compare(results, again, 0.1), again.folder / "comparison.csv")
     for name in "runs", "front", "regions", "rerun", "comparison":
         cells = [cell for row in csv.reader((again.folder / f"{name}.csv").read_text().splitlines()) for cell in row]

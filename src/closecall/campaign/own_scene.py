@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from pydantic import BaseModel
 
@@ -17,7 +17,10 @@ from closecall.plugins import ClassReference, load_class, source_of
 from closecall.scene.inputs import InputSpec
 from closecall.scene.settings import Part, SceneSettings
 
-COLUMNS_OF_OURS = ("run", "seed", "verdict", "reason", "margin")
+if TYPE_CHECKING:
+    from closecall.scene.base import Scene
+
+COLUMNS_OF_OURS = ("run", "seed", "verdict", "reason")
 
 
 class _Named(BaseModel):
@@ -60,6 +63,14 @@ def _joined(reference: str) -> type[Campaign]:
             if taken := [name for name in specs if name.lower() in COLUMNS_OF_OURS]:
                 raise ValueError(f"{reference}: no input may be called {taken[0]}, which is a column of the results")
             return specs
+
+        def build(self) -> "Scene":
+            built = scene.build(self)
+            if lacking := {"margin", *built.objectives} - set(built.values):
+                raise BadInput(f"{reference}: the scene's values lack {min(lacking)}")
+            if shared := set(self.input_specs()) & set(built.values):
+                raise BadInput(f"{reference}: {min(shared)} is the name of both an input and a value")
+            return built
 
     return Own
 

@@ -11,9 +11,10 @@ from closecall.campaign.runs import Runs
 from closecall.intersection.case import load_cases
 from closecall.intersection.drive.settings import IntersectionSettings
 from closecall.intersection.pictures.animation import animate
+from closecall.report.steps import worst_by_step
 from closecall.report.survey import Survey
 
-FILMED = 3  # a drive takes a good part of a second to run again
+FILMED = 3
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,7 @@ def ladder_of(results: Results, surveyed: Survey) -> Ladder | None:
     runs = Runs.joined([surveyed.failures, surveyed.passes, surveyed.errors])
     if not isinstance(results.campaign, IntersectionSettings) or not len(runs):
         return None
-    runs = runs[np.lexsort([runs.column("margin"), ~runs.errored, ~runs.failed])]
-    steps = runs[np.unique(runs.column("step"), return_index=True)[1]]
+    steps = worst_by_step(runs)
     passed = steps.column("step")[np.logical_and.accumulate(steps.verdicts == "pass")]
     shown = steps[steps.failed][:FILMED] if steps.failed.any() else steps[~steps.errored][-1:]
     picture, roads = "", []

@@ -1,6 +1,5 @@
 """The verdict at each step of an intersection ladder, for a terminal."""
 
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -9,13 +8,18 @@ from closecall.campaign.runs import Runs
 from closecall.campaign.store import Store
 
 
+def worst_by_step(runs: Runs) -> Runs:
+    """In the order of the steps."""
+    runs = runs[np.lexsort([runs.column("margin"), ~runs.errored, ~runs.failed])]
+    return runs[np.unique(runs.column("step"), return_index=True)[1]]
+
+
 def step_table(folder: Path) -> list[str]:
     """A step that ran several times shows its worst run."""
     with Store(folder) as store:
-        runs = Runs.joined([store.between(0, 0), *store.chunks()])
+        runs = worst_by_step(store.runs())
     steps, verdicts = runs.column("step"), runs.verdicts
-    order = np.lexsort([runs.column("margin"), ~runs.errored, ~runs.failed, steps])
-    rows = [next(group) for _, group in groupby(order, key=lambda row: steps[row])]
+    rows = range(len(runs))
     lines = ["step  verdict  run"]
     for row in rows:
         first, *more = runs.reason[row].split("; ") if verdicts[row] == "fail" else [runs.reason[row]]

@@ -33,8 +33,9 @@ def _write_runs(path: Path, chunks: Iterable[Runs], objectives: tuple[str, ...])
                 csv.writer(file, lineterminator="\n").writerow(map(as_text, header))
             if len(runs):
                 reasons = [_quoted(reason) if reason else "" for reason in runs.reason]
-                columns = _rows(runs.run[:, None]), _rows(runs.columns(before)), runs.verdicts
-                rows = zip(*columns, _rows(runs.columns(after)), _rows(runs.seed[:, None]), reasons, strict=True)
+                columns: list[Iterable[str]] = [_rows(runs.run[:, None]), _rows(runs.columns(before)), runs.verdicts]
+                columns += [_rows(runs.columns(after))] if after else []
+                rows = zip(*columns, _rows(runs.seed[:, None]), reasons, strict=True)
                 file.write("\n".join(map(",".join, rows)) + "\n")
 
 
