@@ -13,6 +13,7 @@ from closecall.methods.table import TableOfPoints
 from closecall.scene.noise import run_seeds
 
 UNAVOIDABLE_PENALTY = 1000.0  # added to each objective, which puts such a run behind all others
+CORNERS = 4096  # of the ranges, drawn to see whether the simulator has room for them
 
 
 class Plan:
@@ -35,6 +36,8 @@ class Plan:
             ranges = {name: it for name, it in campaign.inputs.items() if isinstance(it, Range)}
             specs = campaign.all_input_specs()
             inputs = {name: ranges.get(name, Range()).for_method(specs[name]) for name in self._varied}
+            ends = np.array(list(campaign.ranges().values()))
+            self._check_fit(np.where(np.random.default_rng(0).random((CORNERS, len(ends))) < 0.5, *ends.T))
             self.method = campaign.method.build(inputs, self.runs, campaign.seed)
         self._fixed = np.array([low for low, _ in campaign.ranges().values()])
 
@@ -72,4 +75,9 @@ class Plan:
             raise BadInput(
                 f"the table makes {len(points) * settings.repeats:,} runs; the limits are 1 and {MAX_RUNS:,}"
             )
+        self._check_fit(points)
         return TableOfPoints(points, settings.repeats, seeds)
+
+    def _check_fit(self, points: Floats) -> None:
+        if self.campaign.simulator.name != "builtin":
+            self.scene.check_fit(dict(zip(self.input_names, points.T, strict=True)))

@@ -51,16 +51,40 @@ class Inbox:
         while (message := self.take()) is not None:
             yield message
 
+    def join(self, wait_set: Any) -> None:
+        wait_set.add_subscription(self.handle)
+
     def with_send_times(self) -> Iterator[tuple[int, Any]]:
         """The unread messages, each after the wall time in ns at which it was sent."""
         while taken := self.handle.take_message(self.kind, self._raw):
             yield taken[1]["source_timestamp"], taken[0]
 
 
+class Caller:
+    """A service's client, with one call in flight."""
+
+    def __init__(self, node: Node, kind: Any, service: str) -> None:
+        self.client, self._kind = node.create_client(kind, service), kind
+        self._call = -1
+
+    def ask(self, request: Any) -> None:
+        self._call = self.client.handle.send_request(request)
+
+    def take(self) -> Any:
+        """The answer to the latest call, or None."""
+        while (taken := self.client.handle.take_response(self._kind.Response))[0] is not None:
+            if taken[0].request_id.sequence_number == self._call:
+                return taken[1]
+        return None
+
+    def join(self, wait_set: Any) -> None:
+        wait_set.add_client(self.client.handle)
+
+
 class Link:
     def __init__(self, node: Node) -> None:
         self.node = node
-        self._wait_set = rclpy_implementation.WaitSet(MAX_INBOXES, 0, 0, 0, 0, 0, node.context.handle)
+        self._wait_set = rclpy_implementation.WaitSet(MAX_INBOXES, 0, 0, 1, 0, 0, node.context.handle)
 
     def inbox(self, topic: str, *, raw: bool = False) -> Inbox:
         """On one of the graph's own topics."""
@@ -69,11 +93,11 @@ class Link:
     def outbox(self, topic: str) -> Any:
         return self.node.create_publisher(message_class(graph.TYPES[topic]), topic, qos_of(topic, reading=False))
 
-    def wait(self, inboxes: Sequence[Inbox], seconds: float = LONGEST_WAIT) -> None:
+    def wait(self, inboxes: Sequence[Inbox | Caller], seconds: float = LONGEST_WAIT) -> None:
         """Until one of them has a message, for at most LONGEST_WAIT."""
         self._wait_set.clear_entities()
         for inbox in inboxes:
-            self._wait_set.add_subscription(inbox.handle)
+            inbox.join(self._wait_set)
         self._wait_set.wait(int(max(min(seconds, LONGEST_WAIT), 1e-6) * 1e9))
 
     def close(self) -> None:

@@ -94,23 +94,29 @@ VIEWS: dict[str, Callable[[Actors, Time, Sensors], Any]] = {
 
 
 def point_cloud(sweep: Scan, stamp: Time, lidar: Lidar) -> PointCloud2:
-    layout = CLOUD_LAYOUTS[lidar.layout]
-    points = np.empty(len(sweep.points), layout)
-    points["x"], points["y"], points["z"] = sweep.points.T
     intensity = np.where(sweep.on_actor, ACTOR_INTENSITY, GROUND_INTENSITY)
+    return cloud_of(lidar_points(sweep.points, intensity, sweep.channels, lidar), stamp, lidar.frame)
+
+
+def lidar_points(places: Any, intensity: Any, channels: Any, lidar: Lidar) -> Any:
+    """In the campaign's layout, from places (n, 3) and intensities from 0 to 1."""
+    points = np.empty(len(places), CLOUD_LAYOUTS[lidar.layout])
+    points["x"], points["y"], points["z"] = places.T
     if lidar.layout == "autoware":
-        points["intensity"], points["return_type"], points["channel"] = (
-            255 * intensity,
-            STRONGEST_RETURN,
-            sweep.channels,
-        )
+        points["intensity"], points["return_type"], points["channel"] = 255 * intensity, STRONGEST_RETURN, channels
     else:
         points["intensity"] = intensity
+    return points
+
+
+def cloud_of(points: Any, stamp: Time, frame: str) -> PointCloud2:
+    """From an array with named fields."""
+    layout = points.dtype
     fields = [
         PointField(name=name, offset=field[1], datatype=_FIELD_TYPES[field[0].str], count=1)
         for name, field in (layout.fields or {}).items()
     ]
-    cloud = PointCloud2(header=Header(stamp=stamp, frame_id=lidar.frame), height=1, width=len(points), fields=fields)
+    cloud = PointCloud2(header=Header(stamp=stamp, frame_id=frame), height=1, width=len(points), fields=fields)
     cloud.point_step, cloud.row_step, cloud.is_dense = layout.itemsize, points.nbytes, True
     cloud.data = array.array("B", points.tobytes())
     return cloud

@@ -15,7 +15,7 @@ from closecall import wire
 from closecall.campaign.settings import Campaign
 from closecall.errors import RunError, Unavailable, describe
 from closecall.nodes import graph
-from closecall.nodes.link import Inbox, Link
+from closecall.nodes.link import Caller, Inbox, Link
 from closecall.scene.base import Scenario
 
 HEARTBEAT = 0.5  # s
@@ -94,11 +94,18 @@ class Worker(ABC):
         self._status_out.publish(self.status)
 
     def wait_for(
-        self, poll: Callable[[], Found], inboxes: Sequence[Inbox] = (), *, seconds: float, every: float = POLL
+        self,
+        poll: Callable[[], Found],
+        inboxes: Sequence[Inbox | Caller] = (),
+        *,
+        seconds: float,
+        every: float = POLL,
+        steadfast: bool = False,
     ) -> Found | None:
         """The first true value of `poll`, or None after `seconds` of wall time. Every wait goes through here.
 
-        It polls when an inbox has a message, and at least every `every` seconds.
+        It polls when an inbox has a message, and at least every `every` seconds. A later attempt does not cut a
+        `steadfast` wait short, which is for an exchange that must not be left half done.
         """
         deadline, woken = time.monotonic() + seconds, False
         while True:
@@ -108,11 +115,11 @@ class Worker(ABC):
                 woken = True
             elif found:
                 return found
-            if woken:
+            if woken and not steadfast:
                 self._notice_new_scenario()
             if found or now >= deadline:
                 return found or None
-            self.link.wait([self._scenarios, *inboxes], min(every, deadline - now))
+            self.link.wait(inboxes if steadfast else [self._scenarios, *inboxes], min(every, deadline - now))
             woken = True
 
     def receive(self, topic: str, seconds: float = math.inf) -> Any:

@@ -66,6 +66,9 @@ class PedestrianScene(Scene):
             raise BadInput("the scene placed a body with a value that is not a finite number")
         return plans
 
+    def check_fit(self, inputs: dict[str, Floats]) -> None:
+        self.settings.simulator.check_starts(self.plans(inputs, len(next(iter(inputs.values())))))
+
     def start(self, scenario: Scenario) -> World:
         return parts.Road(self.plans(scenario.inputs, 1)[0], self._setup.profile)
 

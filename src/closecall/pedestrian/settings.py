@@ -140,7 +140,7 @@ class PedestrianSettings(SceneSettings):
             "undetected": "A run fails if the pedestrian is never detected, with or without contact.",
         }
         mock = ["The detector is a mock that tosses a coin: these results say nothing about a real stack."]
-        return [rules[self.rule], *(mock if self.detector.name == "mock" else [])]
+        return [rules[self.rule], *(mock if self.detector.name == "mock" else []), *super().caveats()]
 
     def build(self) -> "PedestrianScene":
         from closecall.pedestrian.scene import PedestrianScene

@@ -125,6 +125,9 @@ class Scene(ABC):
     def load(self) -> None:  # noqa: B027
         """Load what the detector needs, such as a user's class, or raise BadInput."""
 
+    def check_fit(self, inputs: dict[str, Floats]) -> None:  # noqa: B027
+        """Raise BadInput unless another simulator than ours can stage all these scenarios."""
+
     def detector(self, scenario: Scenario) -> Detector:
         """Needed if the settings have a perception part that is not external, and for perfect perception."""
         raise NotImplementedError

@@ -48,4 +48,4 @@ class SceneSettings(Settings):
 
     def caveats(self) -> list[str]:
         """What a reader of the results must know about this set-up."""
-        return []
+        return self.simulator.caveats()

@@ -1,32 +1,15 @@
 """The `simulator` key of a campaign."""
 
-from collections.abc import Iterator
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from closecall import __version__
-from closecall.documents import Settings, named
-from closecall.scene.inputs import InputSpec
+from closecall.documents import named
+from closecall.simulators.base import SimulatorSettings
+from closecall.simulators.carla import Carla
 
 BUILTIN_VERSION = f"builtin {__version__}"
-
-
-class SimulatorSettings(Settings):
-    node: ClassVar[str] = "closecall.nodes.simulator:BuiltinSimulator"
-    sensor_topics: ClassVar[tuple[str, ...]] = ()  # beyond the built-in simulator's; recorded if a stack reads them
-
-    def input_specs(self) -> dict[str, InputSpec]:
-        """Inputs of the simulator's own, such as weather. Each counts only if the campaign names it."""
-        return {}
-
-    def doctor(self) -> Iterator[tuple[bool, str]]:
-        """Findings for `closecall doctor`: whether all is well, and a sentence."""
-        yield from ()
-
-    def in_callers_domain(self) -> bool:
-        """Whether the graph must stay in the caller's ROS domain to find this simulator."""
-        return False
 
 
 class Builtin(SimulatorSettings):
@@ -37,4 +20,4 @@ class Builtin(SimulatorSettings):
     )
 
 
-Simulator = Annotated[Builtin, named("builtin")]
+Simulator = Annotated[Builtin | Carla, Field(discriminator="name"), named("builtin")]

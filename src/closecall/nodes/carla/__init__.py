@@ -1,0 +1,1 @@
+"""The relay to CARLA, through carla-ros-bridge in synchronous mode."""

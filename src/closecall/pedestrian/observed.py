@@ -1,0 +1,117 @@
+"""A run on another simulator, held against the scenario that was asked for.
+
+A car that starts too slowly, or a pedestrian stuck behind a bench, would make a pass of a scenario that never ran.
+"""
+
+import math
+
+import numpy as np
+
+from closecall.errors import RunError
+from closecall.pedestrian import motion
+from closecall.pedestrian.contact import STANDSTILL, reach
+from closecall.pedestrian.motion import WALKER
+from closecall.pedestrian.parts import Road
+from closecall.scene.actors import EGO, VX, VY, YAW, Actors, X, Y
+from closecall.scene.base import Frame
+from closecall.scene.boxes import least_distance
+from closecall.scene.clock import TICK
+
+START_WITHIN = 0.05  # m
+SPEED_WITHIN, SPEED_SHARE = 0.02, 0.005  # at the start: m/s, plus this share of the speed
+CRUISE_WITHIN = 10  # times as much, later on
+STRAY_WITHIN = 0.25  # m from the car's line, and from where the pedestrian should be
+TURN_WITHIN = math.radians(2)
+JUMP_WITHIN = 0.1  # m between the car's way in a tick and what its speeds allow
+REPORT_WITHIN = 0.3  # m; a simulator's shapes are not our boxes, so it may report a contact across this gap
+
+
+class ObservedRun:
+    """Makes frames of what a simulator reports, in the scene's frame, or raises RunError."""
+
+    def __init__(self, plan: motion.Plan, simulator: str) -> None:
+        self._simulator, self._top_speed = simulator, plan[EGO, motion.SPEED]
+        self._script = Road(plan, motion.Profile())
+        self.start = self._script.frame.actors
+        self._planned, self._next = self.start, self._script.step(0.0).actors
+        self.frame = Frame(0, 0.0, self.start)
+        self.speed = self._top_speed  # what the car should have at the latest frame
+        self.touched = False
+        self._gaps = [math.inf]
+
+    def pedestrian_speed(self) -> float:
+        """The mean over the next tick."""
+        return math.dist(self._next[WALKER, X : Y + 1], self._planned[WALKER, X : Y + 1]) / TICK
+
+    def speed_after(self, acceleration: float) -> float:
+        """What the car should have after the next tick. As on the built-in simulator, it never exceeds its start."""
+        return min(max(self.speed + acceleration * TICK, 0.0), max(self.speed, self._top_speed))
+
+    def start_fault(self, actors: Actors) -> str:
+        """How `actors` differ from the scenario's start, if they do."""
+        for row, (seen, asked) in enumerate(zip(actors, self.start, strict=True)):
+            who = "the car" if row == EGO else "the pedestrian" if row == WALKER else f"parked car {row - WALKER}"
+            speed, wanted = math.hypot(seen[VX], seen[VY]), math.hypot(asked[VX], asked[VY])
+            if abs(speed - wanted) > _speed_tolerance(wanted):
+                return f"{who} starts at {speed:.2f} m/s, not at {wanted:.2f} m/s"
+            if math.dist(seen[X : Y + 1], asked[X : Y + 1]) > START_WITHIN:
+                return f"{who} starts at ({seen[X]:.2f}, {seen[Y]:.2f}), not at ({asked[X]:.2f}, {asked[Y]:.2f})"
+            if abs(math.remainder(seen[YAW] - asked[YAW], math.tau)) > TURN_WITHIN:
+                return f"{who} starts with heading {math.degrees(seen[YAW]):.1f}°, not {math.degrees(asked[YAW]):.1f}°"
+        return ""
+
+    def first(self, actors: Actors) -> Frame:
+        if fault := self.start_fault(actors):
+            raise self._error(fault)
+        self.frame = Frame(0, 0.0, actors)
+        return self.frame
+
+    def next(self, actors: Actors, acceleration: float, *, contact_reported: bool = False) -> Frame:
+        """The frame after a tick under `acceleration`."""
+        if abs(actors[EGO, VX]) < STANDSTILL:
+            actors[EGO, VX] = 0.0
+        self._follow_pedestrian(actors, contact_reported)
+        if not self.touched:
+            self._check_car(actors, acceleration)
+        self.speed = max(actors[EGO, VX], 0.0) if acceleration < 0 else self.speed_after(acceleration)
+        self._planned, self._next = self._next, self._script.step(0.0).actors
+        self.frame = Frame(self.frame.tick + 1, (self.frame.tick + 1) * TICK, actors, acceleration)
+        return self.frame
+
+    def _follow_pedestrian(self, actors: Actors, contact_reported: bool) -> None:
+        """Solid bodies never overlap, so from the tick of a contact on, the pedestrian walks on as planned."""
+        before, here = self.frame.actors, slice(X, Y + 1)
+        walked_on = before[WALKER, here] + self._next[WALKER, here] - self._planned[WALKER, here]
+        if not self.touched:
+            (x, y), (a, b) = before[WALKER, here] - before[EGO, here], reach(actors[EGO], before[WALKER])
+            to_x, to_y = walked_on - actors[EGO, here]
+            self._gaps = [self._gaps[-1], least_distance(x, y, to_x - x, to_y - y, a, b)]  # a report may be a tick late
+            self.touched = self._gaps[-1] <= 0
+            if contact_reported and not self.touched:
+                if min(self._gaps) > REPORT_WITHIN:
+                    raise self._error(f"a collision is reported with a pedestrian who is {min(self._gaps):.2f} m away")
+                just_inside = np.array([a, b]) - 1e-3
+                walked_on, self.touched = actors[EGO, here] + np.clip((to_x, to_y), -just_inside, just_inside), True
+        if self.touched:
+            actors[WALKER, here], actors[WALKER, YAW : VY + 1] = walked_on, self._next[WALKER, YAW : VY + 1]
+        elif (astray := math.dist(actors[WALKER, here], self._next[WALKER, here])) > STRAY_WITHIN:
+            raise self._error(f"the pedestrian is {astray:.2f} m off the planned path; is something in the way?")
+
+    def _check_car(self, actors: Actors, acceleration: float) -> None:
+        car, before = actors[EGO], self.frame.actors[EGO]
+        aside = car[Y] - self.start[EGO, Y]
+        if abs(aside) > STRAY_WITHIN or abs(car[YAW]) > TURN_WITHIN:
+            side = "left" if aside > 0 else "right"
+            raise self._error(f"the car strays {abs(aside):.2f} m to the {side}, heading {math.degrees(car[YAW]):.1f}°")
+        wanted = self.speed_after(acceleration)
+        if acceleration >= 0 and abs(car[VX] - wanted) > CRUISE_WITHIN * _speed_tolerance(wanted):
+            raise self._error(f"the car does not hold its speed: {car[VX]:.2f} m/s, not {wanted:.2f} m/s")
+        if abs(car[X] - before[X] - (car[VX] + before[VX]) / 2 * TICK) > JUMP_WITHIN:
+            raise self._error(f"the car moved {car[X] - before[X]:.2f} m in one tick at {car[VX]:.2f} m/s")
+
+    def _error(self, cause: str) -> RunError:
+        return RunError(f"in {self._simulator}, at {self.frame.time:.2f} s, {cause}")
+
+
+def _speed_tolerance(speed: float) -> float:
+    return SPEED_WITHIN + SPEED_SHARE * speed

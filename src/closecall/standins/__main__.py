@@ -1,0 +1,51 @@
+"""python -m closecall.standins carla|prosivic: a stand-in, until Ctrl-C."""
+
+import argparse
+import os
+import signal
+import sys
+from pathlib import Path
+
+from closecall.errors import BadInput
+from closecall.standins import carla
+from closecall.standins.faults import Faults
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m closecall.standins", description=__doc__)
+    choices = parser.add_subparsers(dest="simulator", required=True)
+
+    def choice(name: str, faults: dict[str, str]) -> argparse.ArgumentParser:
+        listed = "\n".join(f"  {fault:16}{meaning}" for fault, meaning in faults.items())
+        chosen = choices.add_parser(name, epilog=f"faults:\n{listed}", formatter_class=argparse.RawTextHelpFormatter)
+        chosen.add_argument("--fault", action="append", default=[], metavar="NAME[@RUN]", help="runs count from 1")
+        return chosen
+
+    bridge = choice("carla", carla.FAULTS)
+    bridge.add_argument("--town", default="Town01", help="a name, or an .xodr file; the ground is flat either way")
+    bridge.add_argument("--wait-for-control", action="store_true", help="the bridge's wait for a vehicle control")
+    bridge.add_argument("--step", type=float, default=0.05, help="fixed_delta_seconds")
+    bridge.add_argument("--first-id", type=int, default=24, help="of the first actor")
+    return parser
+
+
+def main() -> int:
+    given = _parser().parse_args()
+    signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    try:
+        os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+        os.environ["AMENT_PREFIX_PATH"] = os.environ.get("AMENT_PREFIX_PATH") or sys.prefix
+        from closecall.standins.carla.bridge import serve
+        from closecall.standins.carla.server import Server
+
+        server = Server(given.town, given.step, Faults(given.fault, carla.FAULTS), given.first_id)
+        server.opendrive = Path(given.town).read_text() if given.town.endswith(".xodr") else ""
+        serve(server, waits_for_control=given.wait_for_control)
+    except (BadInput, OSError, ModuleNotFoundError) as error:
+        print(f"closecall: the stand-in cannot start: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
+sys.exit(main())

@@ -1,0 +1,14 @@
+"""Stands in for a CARLA server and carla-ros-bridge together."""
+
+from closecall.standins.faults import COMMON
+
+FAULTS = {
+    **COMMON,
+    "late-control": "a vehicle control takes effect one tick late",
+    "double-tick": "another client ticks the world once",
+    "no-collision": "the collision sensor stays silent",
+    "false-collision": "it reports a collision with a pedestrian who is far away",
+    "fat-walker": "the pedestrian is 0.2 m thicker than the box that is reported",
+    "weak-brakes": "the brakes have half their force",
+    "traffic": "another client's car stands in the world",
+}
