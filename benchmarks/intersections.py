@@ -18,9 +18,10 @@ from statistics import median
 from intersection_support import SHIPPED, TOWNS, copy_examples, drive, ladder, random_speeds, solve_example
 
 from closecall.errors import BadInput
+from closecall.intersection.case import arms
 from closecall.intersection.check.events import Survey
 from closecall.intersection.check.verdict import judge
-from closecall.intersection.config import arms, likely_rules
+from closecall.intersection.config import likely_rules
 from closecall.intersection.generate.ladder import build_ladder, horizon_for
 from closecall.intersection.motion import Body, Motion, Trip, car_trips
 from closecall.intersection.roads.junction import Junction

@@ -30,7 +30,8 @@ def roads(
     picture: Annotated[Path | None, typer.Option(help="Draw the map or the junction into this SVG file.")] = None,
 ) -> None:
     """List a map's junctions, or one junction's routes."""
-    from closecall.intersection.config import arms, likely_rules
+    from closecall.intersection.case import arms
+    from closecall.intersection.config import likely_rules
     from closecall.intersection.pictures.maps import junction_svg, map_svg
     from closecall.intersection.roads.junction import Junction
     from closecall.intersection.roads.network import Network, find_map

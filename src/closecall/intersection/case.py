@@ -73,6 +73,11 @@ class Connector(Record):
         return shapely.make_valid(shapely.Polygon(self.outline), method="structure", keep_collapsed=False)
 
 
+def arms(connectors: list[Connector]) -> tuple[set[tuple[str, bool]], set[tuple[str, bool]]]:
+    """All the arms by which traffic comes in, and those from which it can go straight on."""
+    return {each.arm for each in connectors}, {each.arm for each in connectors if each.turn == "straight"}
+
+
 class Vehicle(Record):
     name: Name
     route: str

@@ -1,6 +1,6 @@
 """The YAML files that `new` and `extend` read, and the empty junction that a first one describes."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
@@ -10,7 +10,6 @@ from closecall.intersection.case import (
     EGO,
     MOST_CARS,
     Case,
-    Connector,
     Frame,
     Horizon,
     Kind,
@@ -22,6 +21,7 @@ from closecall.intersection.case import (
     SpeedLimit,
     Vehicle,
     Width,
+    arms,
 )
 from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import MAPS
@@ -32,8 +32,14 @@ VIEW = 60.0  # m of each road that pictures show
 AnyCaseRule = Annotated[Rule, BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)]
 
 
+def _whole_route(given: Any) -> Any:
+    if isinstance(given, int):  # YAML reads a bare 9:1 as 541
+        raise ValueError("give the lane and where it goes, as in `9:1 left` or `9:1 to 45:-1`")
+    return given
+
+
 class VehicleSettings(Settings):
-    route: str  # "9:1 to 45:-1", or "9:1 left"
+    route: Annotated[str, BeforeValidator(_whole_route)]  # "9:1 to 45:-1", or "9:1 left"
     spawn: Spawn = 25.0
     speed_limit: SpeedLimit = 8.0
     length: Length = 4.18
@@ -41,9 +47,13 @@ class VehicleSettings(Settings):
     model: str | None = None
 
     def place(self, name: str, junction: Junction) -> Vehicle:
-        route = junction.route(self.route)
+        try:
+            route = junction.route(self.route)
+            path = junction.path(route, self.spawn)
+        except BadInput as error:
+            raise BadInput(f"{name}: {error}") from None
         size = self.model_dump(include={"spawn", "speed_limit", "length", "width", "model"})
-        return Vehicle(name=name, route=route, path=junction.path(route, self.spawn), **size)
+        return Vehicle(name=name, route=route, path=path, **size)
 
 
 class CarSettings(VehicleSettings):
@@ -64,11 +74,6 @@ class FirstCase(Extension):
     stop_signs: list[str] | None = None  # roads; by default those that the rules imply
     horizon: Horizon = 35.0
     ego: VehicleSettings
-
-
-def arms(connectors: list[Connector]) -> tuple[set[tuple[str, bool]], set[tuple[str, bool]]]:
-    """All the arms by which traffic comes in, and those from which it can go straight on."""
-    return {each.arm for each in connectors}, {each.arm for each in connectors if each.turn == "straight"}
 
 
 def likely_rules(junction: Junction) -> Kind:

@@ -1,11 +1,12 @@
 import json
 import shutil
+import subprocess
 
 import pytest
 import yaml
 from intersection_support import EXAMPLES, SHIPPED_LADDER
 from support.command import closecall, rows, summary
-from support.paths import CONFIG
+from support.paths import CONFIG, ROOT
 
 from closecall.campaign.file import load_campaign
 from closecall.campaign.plan import Plan
@@ -49,6 +50,14 @@ def test_the_graph_gives_the_local_engines_verdicts_and_a_bag_of_the_failure(tmp
     assert [(row["step"], row["verdict"], row["left"]) for row in on_graph] == [("0", "pass", "0"), ("1", "fail", "1")]
     assert "LEFT: ego cuts off car1" in on_graph[1]["reason"]
     assert summary(tmp_path / "ros")["bags"] == 1
+
+
+def test_the_launch_file_drives_a_ladder_and_a_failure_reaches_the_shell(tmp_path):
+    pytest.importorskip("launch_ros", reason="ros2 launch is not installed")
+    arguments = [f"out:={tmp_path}/out", "driver.rss:=false", "inputs.step:=1", "fail_on_failure:=true"]
+    command = ["timeout", "-s", "KILL", "200", "ros2", "launch", ROOT / "launch/intersection.launch.py", *arguments]
+    assert subprocess.run(command, capture_output=True).returncode == 1
+    assert [row["verdict"] for row in rows(tmp_path / "out")] == ["fail"]
 
 
 def test_the_example_planner_gives_way_where_the_autopilot_does_not(tmp_path):

@@ -114,7 +114,7 @@ def _approaches(
 
 def _has_priority(site: Site, own: Connector, other: Connector) -> bool:
     """Fixed by the routes: the through road over the minor one, and oncoming traffic over a left turn."""
-    through = {each.arm for each in site.frame.connectors if each.turn == "straight"}
+    through = site.through_arms
     if site.frame.rules == "t_junction" and (own.arm in through) != (other.arm in through):
         return own.arm in through
     return 150 < (own.heading - other.heading) % 360 < 210 and other.turn == "left" and own.turn != "left"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import shapely
 
-from closecall.intersection.case import Case, Vehicle
+from closecall.intersection.case import Case, Vehicle, arms
 from closecall.intersection.generate.sweep import Geometry, Sweep
 from closecall.scene.actors import VX, VY, YAW, Actor, X, Y
 
@@ -51,6 +51,7 @@ class Site:
     def __init__(self, case: Case) -> None:
         self.frame, self.geometry = case.frame, Geometry(case.frame)
         self.ego, *self.cars = (Way(each, self.geometry.sweep(each)) for each in (case.frame.ego, *case.cars))
+        _, self.through_arms = arms(case.frame.connectors)
         self.connector = case.frame.connector(case.frame.ego.route)
 
     def view(self, ego: Seen, cars: dict[int, Seen]) -> "View":

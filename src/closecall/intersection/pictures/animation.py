@@ -7,23 +7,21 @@ import numpy as np
 from closecall.intersection.case import Case
 from closecall.intersection.motion import Body, Motion, Track, Trip, car_trips, sample
 from closecall.intersection.pictures import canvas
-from closecall.intersection.pictures.canvas import AMBER, BLUE, GREEN, INK, RED, View
+from closecall.intersection.pictures.canvas import BLUE, GREEN, INK, RED, View
 from closecall.scene.base import Floats
 
 PERIOD = 0.2  # s between key frames
 MARGIN = 28.0  # m of road around the junction
 
 
-def animate(case: Case, driver: Trip | None = None) -> str:
+def animate(case: Case) -> str:
     """An SVG that loops in real time: the cars in blue, the passing witness in green, and the separating one in red.
 
-    A `driver` is shown in amber, in place of the separating witness. The SVG has no ids, so a page can hold many.
+    It has no ids, so a page can hold many.
     """
     frame, ego = case.frame, Body(case.frame.ego)
     egos = {"passing witness": (Trip(ego, Motion(case.passing)), GREEN)}
-    if driver:
-        egos["driver"] = driver, AMBER
-    elif case.cars:
+    if case.cars:
         egos["separating witness"] = Trip(ego, Motion(case.separating)), RED
     cars = car_trips(case)
     trips = cars + [trip for trip, _ in egos.values()]
