@@ -134,6 +134,7 @@ setup(
     ],
     extras_require={
         "ros": ROS + GENERATORS,
+        "ray": ["ray>=2.61,<2.62"],  # engines/ray/cluster.py relies on how this version starts
         "prosivic": ["cyclonedds>=0.10"],
         "dev": [
             "hypothesis",

@@ -12,6 +12,11 @@ from closecall.methods.base import Flags, Floats
 from closecall.scene.base import Scenario, Scene
 
 Ints = NDArray[np.int64]
+Ask = Callable[[], bool]
+
+
+def never() -> bool:
+    return False
 
 
 @dataclass(frozen=True)
@@ -116,11 +121,11 @@ class Engine(Protocol):
 
     simulator_version: str
 
-    def run(self, scenarios: Scenarios, stop: Callable[[], bool], *, perfect: bool = False) -> Iterator[Runs]:
+    def run(self, scenarios: Scenarios, stop: Ask, *, perfect: bool = False, enough: Ask = never) -> Iterator[Runs]:
         """Yield outcomes as they finish, in any order, and end early once `stop()` is true.
 
-        Raises CannotFinish, after yielding the run's error, when no further run could succeed. `perfect` asks for
-        perfect perception.
+        Once `enough()` is true no run starts, but those under way finish. `perfect` asks for perfect perception.
+        Raises CannotFinish, after yielding the run's error, when no further run could succeed.
         """
 
     def take_bag(self, run: int) -> Path | None:

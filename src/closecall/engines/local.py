@@ -3,11 +3,12 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from pathlib import Path
 
-from closecall.campaign.runs import Runs, Scenarios
+from closecall.campaign.runs import Ask, Runs, Scenarios, never
 from closecall.errors import BadInput, describe
-from closecall.scene.base import BatchRunner, Scene
+from closecall.scene.base import BatchRunner, Scene, Trace
 from closecall.scene.stepping import simulate
 from closecall.simulators.settings import BUILTIN_VERSION
 
@@ -20,10 +21,20 @@ class LocalEngine:
     def __init__(self, scene: Scene, *, compiled: bool = True) -> None:
         self._scene = scene
         self._run_batch = scene.compiled(_compile) if compiled else None
+        self._trace = Trace()
 
-    def run(self, scenarios: Scenarios, stop: Callable[[], bool], *, perfect: bool = False) -> Iterator[Runs]:
+    @property
+    def is_compiled(self) -> bool:
+        return self._run_batch is not None
+
+    @property
+    def tick(self) -> int:
+        """How far the present uncompiled run has come. Another thread may ask."""
+        return len(self._trace.frames)
+
+    def run(self, scenarios: Scenarios, stop: Ask, *, perfect: bool = False, enough: Ask = never) -> Iterator[Runs]:
         if self._run_batch is None:
-            for row in range(len(scenarios)):
+            for row in takewhile(lambda _: not enough(), range(len(scenarios))):
                 yield self._step_through(scenarios[row : row + 1], perfect)
         elif len(scenarios) <= CHUNK:
             yield self._compiled(self._run_batch, scenarios, perfect)
@@ -44,8 +55,10 @@ class LocalEngine:
         return Runs.of(scenarios, self._scene, *run_batch(inputs, scenarios.seed.copy(), perfect))
 
     def _step_through(self, single: Scenarios, perfect: bool) -> Runs:
+        self._trace = Trace()
         try:
-            values, seconds, reason = simulate(self._scene, single.scenario(0, self._scene, perfect_perception=perfect))
+            scenario = single.scenario(0, self._scene, perfect_perception=perfect)
+            values, seconds, reason = simulate(self._scene, scenario, self._trace)
         except BadInput:
             raise
         except Exception as error:  # a user's plug-in may raise anything

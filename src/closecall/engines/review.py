@@ -1,11 +1,11 @@
 """Whose fault? Each failure runs again with perfect perception and the same brakes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from closecall.campaign.runs import Engine, Runs, Scenarios
+from closecall.campaign.runs import Ask, Engine, Runs, Scenarios, never
 from closecall.engines.local import LocalEngine
 from closecall.errors import CannotFinish
 from closecall.scene.base import Scene
@@ -23,11 +23,11 @@ class _Reviewing:
         on_graph = scene.settings.simulator.name == "builtin" and not isinstance(engine, LocalEngine)
         self._reviewer = LocalEngine(scene, compiled=False) if on_graph else engine
 
-    def run(self, scenarios: Scenarios, stop: Callable[[], bool], *, perfect: bool = False) -> Iterator[Runs]:
-        for runs in self._engine.run(scenarios, stop):
+    def run(self, scenarios: Scenarios, stop: Ask, *, perfect: bool = False, enough: Ask = never) -> Iterator[Runs]:
+        for runs in self._engine.run(scenarios, stop, perfect=perfect, enough=enough):
             try:
-                if runs.failed.any():
-                    self._review(runs, stop)
+                if runs.failed.any() and not self._review(runs, stop):
+                    return  # a resume runs it again, so that its review is not missing for good
             except CannotFinish:
                 yield runs  # as unknown, and still a failure
                 raise
@@ -36,7 +36,11 @@ class _Reviewing:
     def take_bag(self, run: int) -> Path | None:
         return self._engine.take_bag(run)
 
-    def _review(self, runs: Runs, stop: Callable[[], bool]) -> None:
+    def _review(self, runs: Runs, stop: Ask) -> bool:
+        """Whether it got through them all."""
+        left = int(runs.failed.sum())
         for again in self._reviewer.run(runs[runs.failed], stop, perfect=True):
+            left -= len(again)
             rows, column = np.searchsorted(runs.run, again.run), runs.value_names.index("avoidable")
             runs.values[rows, column] = np.where(again.errored, np.nan, ~again.failed)
+        return not left

@@ -12,7 +12,7 @@ from closecall_msgs.msg import NodeStatus
 
 from closecall import wire
 from closecall.campaign.file import as_yaml
-from closecall.campaign.runs import Runs, Scenarios
+from closecall.campaign.runs import Ask, Runs, Scenarios, never
 from closecall.campaign.settings import Campaign
 from closecall.engines.roster import Roster
 from closecall.engines.timeline import Timeline
@@ -30,21 +30,24 @@ class _Stopped(Exception):
 
 
 @contextmanager
-def connected(campaign: Campaign, scene: Scene, folder: Path, stop: Callable[[], bool]) -> Iterator["RosEngine"]:
-    """An engine on the graph that runs from `folder`, once all its nodes are ready."""
+def connected(campaign: Campaign, scene: Scene, folder: Path, stop: Ask, in_bags: str = "") -> Iterator["RosEngine"]:
+    """An engine on the graph that runs from `folder`, once all its nodes are ready.
+
+    `in_bags` is the campaign that bags tell of, as YAML, where the graph runs only a share of it.
+    """
     with ros_node("engine", graph.ros_arguments(campaign)) as node:
         link = Link(node)
         try:
-            yield RosEngine(link, campaign, scene, folder, stop)
+            yield RosEngine(link, campaign, scene, folder, stop, in_bags or as_yaml(campaign))
         finally:
             link.close()
             shutil.rmtree(graph.staging(folder), ignore_errors=True)
 
 
 class RosEngine:
-    def __init__(self, link: Link, campaign: Campaign, scene: Scene, folder: Path, stop: Callable[[], bool]) -> None:
+    def __init__(self, link: Link, campaign: Campaign, scene: Scene, folder: Path, stop: Ask, in_bags: str) -> None:
         self.link, self._campaign, self._scene, self._staging = link, campaign, scene, graph.staging(folder)
-        self._settings, self._yaml = campaign.graph_settings(), as_yaml(campaign)
+        self._settings, self._yaml = campaign.graph_settings(), in_bags
         self._requests, self._results = link.outbox(graph.REQUEST), link.outbox(graph.RESULT)
         self._outcomes = link.inbox(graph.OUTCOME)
         self._roster = Roster(link, graph.workers(campaign), self._settings.timeout)
@@ -60,8 +63,10 @@ class RosEngine:
             raise CannotFinish("it was interrupted") from None
         self.simulator_version: str = self._roster.status_of("simulator").version
 
-    def run(self, scenarios: Scenarios, stop: Callable[[], bool], *, perfect: bool = False) -> Iterator[Runs]:
+    def run(self, scenarios: Scenarios, stop: Ask, *, perfect: bool = False, enough: Ask = never) -> Iterator[Runs]:
         for row in range(len(scenarios)):
+            if enough():
+                return
             try:
                 runs, hopeless = self._run_with_retries(scenarios[row : row + 1], stop, perfect)
             except _Stopped:
@@ -140,7 +145,7 @@ class RosEngine:
 
         while True:
             with suppress(RunError):  # of another node, which the next try deals with
-                if self._wait(recorder_state, None, lambda: False) == (NodeStatus.FINISHED,):
+                if self._wait(recorder_state, None, never) == (NodeStatus.FINISHED,):
                     self._bags[run] = self._staging / str(attempt)
                 return
 

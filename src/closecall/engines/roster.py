@@ -10,6 +10,7 @@ from closecall_msgs.msg import NodeStatus
 
 from closecall.errors import RunError, Unavailable
 from closecall.nodes import graph
+from closecall.nodes.janitor import is_alive
 from closecall.nodes.link import Link
 
 STARTING_PATIENCE = 3  # times the timeout, for a node that is importing or loading
@@ -71,7 +72,7 @@ class Roster:
         name, process, was_starting = member.spec.name, member.process, member.is_starting
         patience = self._timeout * (STARTING_PATIENCE if was_starting else 1)
         silent = now - member.heard > patience
-        if not silent and (process is None or _is_alive(process)):
+        if not silent and (process is None or is_alive(process)):
             return
         member.status, member.process, member.heard = None, None, now
         if not silent:
@@ -82,10 +83,3 @@ class Roster:
         topic = (*member.spec.publishes, graph.STATUS)[0]
         cause = f"node {name} was silent on {topic} for {patience:g} s"
         raise Unavailable(f"{cause} and never got ready; see its log") if was_starting else RunError(cause)
-
-
-def _is_alive(process: psutil.Process) -> bool:
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

@@ -29,10 +29,12 @@ def main() -> int:
 
 def _end_with_parent() -> None:
     """Even one that is killed outright, or `ros2 launch` after SIGTERM, which leaves its nodes running."""
-    parent = os.getppid()
+    import psutil
+
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
-    if os.getppid() != parent:
-        sys.exit(3)
+    launcher = int(os.environ.get("CLOSECALL_LAUNCHER", os.getppid()))
+    if launcher not in (ancestor.pid for ancestor in psutil.Process().parents()):
+        sys.exit(3)  # it ended while Python was starting
 
 
 def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:

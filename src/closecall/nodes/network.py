@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 from closecall.campaign.settings import Campaign
 from closecall.errors import CannotFinish
+from closecall.nodes.janitor import janitor
 
 PRIVATE_DOMAINS = range(101, 19, -1)  # above 101 the ports are ephemeral; people choose low numbers for themselves
 
@@ -30,8 +31,11 @@ def meets_outsiders(campaign: Campaign) -> bool:
 
 
 @contextmanager
-def claimed_network(campaign: Campaign, *, shared: bool = False) -> Iterator[dict[str, str]]:
-    """Hold a domain, and yield the environment variables that put a node in it. `shared` keeps the caller's."""
+def claimed_network(campaign: Campaign, *, shared: bool = False, wait: bool = False) -> Iterator[dict[str, str]]:
+    """Hold a domain, and yield the environment variables that put a node in it. `shared` keeps the caller's.
+
+    No node outlives the block for long. With `wait`, it ends only when they and their shared memory are gone.
+    """
     settings = campaign.graph_settings()
     # A ROS install sets the range to SUBNET by itself, so the variable is no sign of what the user wants.
     environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"} if settings.discovery == "localhost" else {}
@@ -48,7 +52,8 @@ def claimed_network(campaign: Campaign, *, shared: bool = False) -> Iterator[dic
             domain = next((n for n in PRIVATE_DOMAINS if _is_quiet(n) and _claim(claims, n, "")), -1)
             if domain < 0:
                 raise CannotFinish("every ROS domain from 20 to 101 is in use on this machine")
-        yield {**environment, "ROS_DOMAIN_ID": str(domain)}
+        claims.enter_context(janitor("closecall.nodes", wait=wait))
+        yield {**environment, "ROS_DOMAIN_ID": str(domain), "CLOSECALL_LAUNCHER": str(os.getpid())}
 
 
 def _claim(claims: ExitStack, domain: int, share: str) -> bool:

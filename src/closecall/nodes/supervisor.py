@@ -7,13 +7,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 from closecall.campaign.settings import Campaign
 from closecall.nodes import graph
+from closecall.nodes.janitor import GRACE
 from closecall.nodes.network import claimed_network, require_ros
 
 RESPAWN_DELAY = 0.5  # s
-GRACE = 5.0  # s between SIGTERM and SIGKILL
 
 
 @contextmanager
@@ -21,9 +22,8 @@ def running_workers(campaign: Campaign, folder: Path) -> Iterator[None]:
     """The nodes beside the coordinator. This process joins their network for as long as they run."""
     require_ros()
     (folder / "logs").mkdir(exist_ok=True)
-    ending, usual = threading.Event(), dict(os.environ)
-    with claimed_network(campaign) as environment:
-        os.environ.update(environment)
+    ending = threading.Event()
+    with claimed_network(campaign, wait=True) as environment, patch.dict(os.environ, environment):
         keeper = threading.Thread(target=_keep, args=(campaign, folder, ending), name="supervisor")
         keeper.start()
         try:
@@ -31,9 +31,6 @@ def running_workers(campaign: Campaign, folder: Path) -> Iterator[None]:
         finally:
             ending.set()
             keeper.join()
-            for name in environment:
-                os.environ.pop(name)
-            os.environ.update({name: usual[name] for name in environment if name in usual})
 
 
 def _keep(campaign: Campaign, folder: Path, ending: threading.Event) -> None:

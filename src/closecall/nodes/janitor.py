@@ -1,0 +1,133 @@
+"""A small process that outlives its owner, however that ends, and clears away what the owner's processes left.
+
+It ends stragglers, and removes scratch folders and the shared memory of Fast DDS, which SIGKILL leaves in /dev/shm.
+"""
+
+import fcntl
+import os
+import re
+import select
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+MODULE = "closecall.nodes.janitor"
+GRACE = 5.0  # s that a process has to end by itself
+SHARED_MEMORY = Path("/dev/shm")
+GLANCE, SURVEY = 0.01, 1.0  # s between looks at that folder, and at the processes while it does not change
+_MAPPING = re.compile(r" (\d+) +/dev/shm/(fastrtps_\w+|fastdds_\w+)$", re.MULTILINE)
+
+
+@contextmanager
+def janitor(mark: str, *scratch: Path, wait: bool = True) -> Iterator[None]:
+    """When the block or this process ends, so does each descendant whose command line holds `mark`."""
+    command = [sys.executable, "-m", MODULE, str(os.getpid()), mark, *map(str, scratch)]
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True)
+    assert process.stdin and process.stdout
+    try:
+        yield
+    finally:
+        process.stdin.close()
+        if wait:
+            process.stdout.read()  # the end of the file is the end of its work
+        process.stdout.close()
+        process.wait()
+
+
+def is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+class _Ledger:
+    """A segment is ours if one of our processes was seen to hold its lock, and dead if nobody holds that now."""
+
+    def __init__(self, owner: psutil.Process, mark: str) -> None:
+        self._owner, self._mark = owner, mark
+        self.family, self.marked = {owner}, set[psutil.Process]()
+        self._owned: set[str] = set()
+        self._mapped: set[tuple[str, int]] = set()  # with the inode, since the names of ports are used again
+
+    def survey(self) -> None:
+        with suppress(psutil.Error):
+            self.family.update(it for it in self._owner.children(recursive=True) if not _is_janitor(it))
+        self.family = set(filter(is_alive, self.family))
+        self.marked &= self.family
+        for process in self.family:
+            with suppress(psutil.Error, OSError):
+                self._note(process)
+
+    def _note(self, process: psutil.Process) -> None:
+        if process != self._owner and any(self._mark in word for word in process.cmdline()):
+            self.marked.add(process)
+        for descriptor in Path(f"/proc/{process.pid}/fd").iterdir():
+            with suppress(OSError):
+                if (file := descriptor.readlink()).parent == SHARED_MEMORY and file.name.endswith("_el"):
+                    self._owned.add(file.name.removesuffix("_el"))
+        maps = Path(f"/proc/{process.pid}/maps").read_text(errors="replace")
+        self._mapped.update((name, int(inode)) for inode, name in _MAPPING.findall(maps))
+
+    def sweep(self, *, ports: bool) -> None:
+        for name, inode in list(self._mapped):
+            if name in self._owned and (ports or "_port" not in name):
+                try:
+                    _remove_if_dead(SHARED_MEMORY / name, inode)
+                except BlockingIOError:
+                    continue
+                except OSError:
+                    pass
+                self._mapped.remove((name, inode))
+
+
+def _remove_if_dead(segment: Path, inode: int) -> None:
+    if segment.stat().st_ino != inode:
+        return
+    lock = segment.with_name(f"{segment.name}_el")
+    with lock.open("a") as held:
+        fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        for file in segment, segment.with_name(f"sem.{segment.name}_mutex"), lock:
+            file.unlink(missing_ok=True)
+
+
+def _watch(owner: psutil.Process, mark: str) -> None:
+    ledger, changed, due = _Ledger(owner, mark), 0, 0.0
+    while not select.select([sys.stdin], [], [], GLANCE)[0]:  # the owner writes nothing, so this is the end of it
+        if (now := SHARED_MEMORY.stat().st_mtime_ns) != changed or time.monotonic() > due:
+            changed, due = now, time.monotonic() + SURVEY
+            ledger.survey()
+            ledger.sweep(ports=False)
+            if not is_alive(owner):  # a fork of it may hold the pipe open
+                break
+    ledger.survey()
+    for _ in range(2):  # the second round waits for those that the first has killed
+        deadline = time.monotonic() + GRACE
+        # With the owner dead, users' stacks end too, but a moment after the nodes that started them.
+        while (ledger.marked if owner in ledger.family else ledger.family) and time.monotonic() < deadline:
+            time.sleep(0.05)
+            ledger.survey()
+        for process in ledger.marked:
+            with suppress(psutil.Error):
+                process.kill()
+    ledger.sweep(ports=True)
+
+
+def _is_janitor(process: psutil.Process) -> bool:
+    with suppress(psutil.Error):
+        return MODULE in process.cmdline()
+    return False
+
+
+if __name__ == "__main__":
+    if os.fork() == 0:  # no longer the owner's child, so that what kills its children spares this
+        with suppress(psutil.NoSuchProcess):
+            _watch(psutil.Process(int(sys.argv[1])), sys.argv[2])
+        for folder in sys.argv[3:]:
+            shutil.rmtree(folder, ignore_errors=True)
