@@ -1,10 +1,11 @@
 """A campaign from its settings to its reports. The command line and the coordinator both come through here."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
+from typing import Any
 
-from closecall.campaign.folder import locked, new_folder, prepare
+from closecall.campaign.folder import locked, new_folder, prepare, write_resolved
 from closecall.campaign.loop import Loop
 from closecall.campaign.plan import Plan
 from closecall.campaign.results import Results
@@ -16,6 +17,8 @@ from closecall.errors import BadInput, CannotFinish
 from closecall.report.files import write_reports
 from closecall.report.progress import showing_progress
 from closecall.report.text import closing_summary
+
+REPORTS = ("summary.json", "junit.xml", "report.html", "runs.csv", "front.csv", "regions.csv")
 
 
 def set_up(
@@ -57,21 +60,29 @@ def conduct(
     stop: Callable[[], bool],
 ) -> Results:
     """The results say whether the campaign finished, and if not, why."""
+    resolved = plan.campaign.resolved()
     with locked(folder):
         with Store(folder, writable=True) as store:
             try:
-                with opening as engine:
-                    _begin(store, engine.simulator_version)
-                    (folder / "summary.json").unlink(missing_ok=True)  # it would speak for an earlier state
-                    stopped = None if Loop(plan, folder, store, watch, stop).run(engine) else "it was interrupted"
+                with ExitStack() as opened:
+                    loop = Loop(plan, folder, store, watch, stop)
+                    finished = loop.run(lambda: _begin(store, opened.enter_context(opening), resolved))
+                stopped = None if finished else "it was interrupted"
+            except BadInput:
+                write_resolved(folder, store.fact("campaign"))  # a resume that is refused changes nothing
+                raise
             except (CannotFinish, OSError) as error:
                 stopped = str(error)
-            store.note(stopped=stopped, findings=plan.method.summary())
-            store.seal()
+            store.note(campaign=resolved, stopped=stopped, findings=plan.method.summary())
+        write_resolved(folder, resolved)  # a rival may have prepared the folder just before it was locked
         return write_reports(folder)
 
 
-def _begin(store: Store, simulator: str) -> None:
+def _begin(store: Store, engine: Engine, resolved: dict[str, Any]) -> Engine:
+    folder, simulator = store.path.parent, engine.simulator_version
     if (before := store.fact("simulator", simulator)) != simulator:
-        raise BadInput(f"cannot resume {store.path.parent}: the simulator was {before}, not {simulator}")
-    store.note(simulator=simulator, stopped="it is still running, or was killed", findings={})
+        raise BadInput(f"cannot resume {folder}: the simulator was {before}, not {simulator}")
+    for name in REPORTS:  # they would speak for an earlier state
+        (folder / name).unlink(missing_ok=True)
+    store.note(campaign=resolved, simulator=simulator, stopped="it is still running, or was killed", findings={})
+    return engine

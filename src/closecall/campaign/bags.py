@@ -26,7 +26,12 @@ class Shelf:
 
     def __init__(self, folder: Path, campaign: Campaign, store: Store) -> None:
         self._folder, self._ranges, self._cap = folder, campaign.ranges(), campaign.record.max_megabytes * 1e6
-        self._held = [stored for run in bagged_runs(folder) if len(stored := store.between(run, run + 1))]
+        self._held = []
+        for run in bagged_runs(folder):
+            if len(stored := store.between(run, run + 1)):
+                self._held.append(stored)
+            else:  # the campaign was killed before it stored this run
+                shutil.rmtree(bag_path(folder, run))
         self._sizes = {int(run.run[0]): _size(bag_path(folder, run.run[0])) for run in self._held}
         self._total = sum(self._sizes.values())
 
@@ -40,7 +45,6 @@ class Shelf:
             return
         place = bag_path(self._folder, number)
         place.parent.mkdir(exist_ok=True)
-        shutil.rmtree(place, ignore_errors=True)  # left by a campaign that was killed before it stored this run
         shutil.move(bag, place)
         self._sizes[number] = _size(place)
         self._total += self._sizes[number]

@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
+
+import yaml
 
 from closecall.campaign import store
-from closecall.campaign.file import RESOLVED_NAME, as_yaml
+from closecall.campaign.file import RESOLVED_NAME
 from closecall.campaign.plan import Plan
-from closecall.campaign.provenance import refuse_changes, tested
+from closecall.campaign.provenance import MAY_CHANGE, refuse_changes, tested
 from closecall.campaign.store import Store
-from closecall.errors import BadInput
+from closecall.errors import BadInput, CannotFinish
 
 RERUN_NAME = "rerun.csv"  # the table that `closecall regress` puts in a new folder, before the store
 
@@ -68,16 +70,24 @@ def prepare(plan: Plan, folder: Path, *, resume: bool) -> None:
     with locked(folder):
         if resume and (folder / store.NAME).exists():
             with Store(folder, writable=True) as stored:
-                refuse_changes(folder, stored.fact("campaign") | stored.fact("tested"), resolved | under_test)
+                before = stored.fact("campaign")
+                refuse_changes(folder, before | stored.fact("tested"), resolved | under_test)
                 if plan.runs is not None and plan.runs <= stored.last_run():
                     raise BadInput(f"cannot resume {folder}: it holds more runs than the budget of {plan.runs}")
-                stored.note(campaign=resolved)
-                stored.seal()
+                # Files may have moved. A new budget is noted only once the method has taken to it.
+                stored.note(campaign=resolved | {key: before[key] for key in MAY_CHANGE}, tested=under_test)
         elif any(not entry.name.endswith(".draft") and entry.name != RERUN_NAME for entry in folder.iterdir()):
             advice = "resume it, or choose another" if (folder / store.NAME).exists() else "choose another"
             raise BadInput(f"{folder} is not empty, and results are never overwritten: {advice}")
         else:
             names = {"inputs": plan.input_names, "values": plan.scene.values, "objectives": plan.scene.objectives}
             Store.create(folder, {"campaign": resolved, "tested": under_test, **names})
+        write_resolved(folder, resolved)
+
+
+def write_resolved(folder: Path, resolved: dict[str, Any]) -> None:
+    try:
         with replacing(folder / RESOLVED_NAME) as file:
-            file.write(as_yaml(plan.campaign))
+            yaml.safe_dump(resolved, file, sort_keys=False, allow_unicode=True)
+    except OSError as error:
+        raise CannotFinish(f"cannot write in {folder}: {error.strerror}") from None

@@ -8,7 +8,7 @@ import numpy as np
 
 from closecall.campaign.bags import Shelf
 from closecall.campaign.plan import Plan
-from closecall.campaign.runs import Engine, Runs, Scenarios
+from closecall.campaign.runs import Ask, Engine, Runs, Scenarios
 from closecall.campaign.store import Store
 from closecall.campaign.totals import Totals
 from closecall.errors import BadInput, CannotFinish
@@ -17,59 +17,85 @@ from closecall.errors import BadInput, CannotFinish
 class Loop:
     """A resume is no special case: stored outcomes are told to a freshly seeded method, which asks for them again."""
 
-    def __init__(
-        self, plan: Plan, folder: Path, store: Store, watch: Callable[[Totals], None], stop: Callable[[], bool]
-    ) -> None:
-        self._plan, self._store, self._watch, self._stop = plan, store, watch, stop
-        self._shelf = Shelf(folder, plan.campaign, store)
+    def __init__(self, plan: Plan, folder: Path, store: Store, watch: Callable[[Totals], None], stop: Ask) -> None:
+        self._plan, self._folder, self._store, self._watch, self._stop = plan, folder, store, watch, stop
         self._totals = Totals(plan.scene.objectives)
         self._last_sound_run = store.last_run(errors=False)
         self._last_stored_run = store.last_run()
+        self._budget_before = store.fact("campaign")["budget"]
         self._seconds_before = store.fact("wall_seconds", 0.0)
         self._began: float | None = None
         self._errors_in_a_row = 0
 
-    def run(self, engine: Engine) -> bool:
-        """Whether it came to its end, rather than being stopped."""
-        plan, done = self._plan, 0
+    def run(self, start: Callable[[], Engine]) -> bool:
+        """Whether it came to its end, rather than being stopped.
+
+        `start` is called when a run is first missing. A resume that does not fit is refused before that.
+        """
+        plan, done, engine = self._plan, 0, None
         while done != plan.runs and len(points := plan.method.ask()):
             scenarios = plan.scenarios(points[: None if plan.runs is None else plan.runs - done], done)
             outcomes = [self._stored(scenarios)] if done <= self._last_stored_run else []
             missing = scenarios[~np.isin(scenarios.run, outcomes[0].run)] if outcomes else scenarios
+            if len(missing) and engine is None:
+                self._refuse_new_budget_in_audit()
             if len(missing) and not self._stop() and not self._out_of_time():
-                outcomes += self._simulate(engine, missing)
+                if engine is None:
+                    engine = start()
+                    self._shelf, self._began = Shelf(self._folder, plan.campaign, self._store), time.monotonic()
+                outcomes += self._simulate(engine, missing, done + len(scenarios))
             if sum(map(len, outcomes)) < len(scenarios):
                 return not self._stop()
             if len(scenarios) == len(points) and plan.method.adaptive:
                 plan.method.tell(plan.feedback(Runs.joined(outcomes)))
             done += len(scenarios)
+        if done <= self._last_stored_run:
+            raise self._misfit(done)
         return True
 
     def _stored(self, scenarios: Scenarios) -> Runs:
+        """Those that need not run again."""
         first, end = int(scenarios.run[0]), int(scenarios.run[-1]) + 1
-        # An error runs again, unless a sound run that the method chose after hearing of it is stored.
-        if not self._plan.method.adaptive or end > self._last_sound_run:
-            self._store.forget_errors(first)
         stored = self._store.between(first, end)
         if not np.array_equal(stored.inputs, scenarios.inputs[stored.run - first]):
-            raise BadInput(
-                f"cannot resume: from run {first} the method asks for other scenarios than those stored. "
-                "Its plan may depend on the budget, or on the version of a numerical library"
-            )
+            raise self._misfit(first)
+        # An error runs again, unless a sound run that the method chose after hearing of it is stored.
+        if (not self._plan.method.adaptive or end > self._last_sound_run) and not self._out_of_time():
+            stored = stored[~stored.errored]
         self._count(stored)
         return stored
 
-    def _simulate(self, engine: Engine, scenarios: Scenarios) -> list[Runs]:
-        self._began = self._began or time.monotonic()
+    def _misfit(self, run: int) -> BadInput:
+        cause = "Has the version of a numerical library changed?"
+        if self._has_new_budget():
+            cause = f"The method had planned for its budget, which must stay {self._old_budget()}"
+        return BadInput(f"cannot resume {self._folder}: from run {run} the method asks for other scenarios. {cause}")
+
+    def _refuse_new_budget_in_audit(self) -> None:
+        """An interval holds only if the audit's length was not chosen after a look at it."""
+        if self._has_new_budget() and self._plan.method.summary().get("audit_runs"):
+            cause = f"the estimate's audit has begun, so the budget must stay {self._old_budget()}"
+            raise BadInput(f"cannot resume {self._folder}: {cause}")
+
+    def _has_new_budget(self) -> bool:
+        return self._budget_before != self._plan.campaign.resolved()["budget"]
+
+    def _old_budget(self) -> str:
+        return " and ".join(f"{amount:,} {unit}" for unit, amount in self._budget_before.items() if amount)
+
+    def _simulate(self, engine: Engine, scenarios: Scenarios, batch_end: int) -> list[Runs]:
+        if self._plan.method.adaptive and batch_end <= self._last_stored_run:
+            self._store.forget_errors(batch_end)  # they were chosen after errors that may now be mended
+            self._last_stored_run = batch_end - 1
         outcomes = []
-        for runs in engine.run(scenarios, self._stop):
+        for runs in engine.run(scenarios, self._stop, enough=self._out_of_time):
             if len(runs) == 1:  # engines that record yield each run alone
                 self._shelf.put(runs, engine.take_bag(int(runs.run[0])))
             self._store.add(runs, wall_seconds=self._seconds())
             self._count(runs)
             self._refuse_endless_errors(runs)
             outcomes.append(runs)
-            if self._stop() or self._out_of_time():
+            if self._stop():
                 break
         return outcomes
 

@@ -1,8 +1,9 @@
 """What was tested: recorded with the results, and held fixed by a resume."""
 
+import ast
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +20,35 @@ def tested(campaign: Campaign) -> dict[str, Any]:
     return {
         "closecall": __version__,
         "label": campaign.label,
-        "files": {str(path): _hash(path) for path in campaign.files()},
+        "files": {str(path): _hash(path) for path in files_of(campaign)},
         **({"own_scene": _outline(campaign)} if ":" in campaign.scene else {}),
     }
+
+
+def files_of(campaign: Campaign) -> list[Path]:
+    """The files and folders that it names, and the modules that its Python files import from beside them."""
+    files = list(dict.fromkeys(campaign.files()))
+    for root, file in (pending := [(file.parent, file) for file in files if file.suffix == ".py"]):
+        for module in _imported_by(file, root):
+            if module not in files:
+                files.append(module)
+                pending.append((root, module))
+    return files
+
+
+def _imported_by(file: Path, root: Path) -> Iterator[Path]:
+    try:
+        tree = ast.parse(file.read_bytes())
+    except (OSError, SyntaxError, ValueError):
+        return  # whatever loads it says what is wrong
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            level, package = getattr(node, "level", 0), getattr(node, "module", None) or ""
+            for alias in node.names:
+                place = file.joinpath(*[".."] * level).resolve() if level else root
+                for part in filter(None, f"{package}.{alias.name}".split(".")):
+                    place /= part
+                    yield from filter(Path.is_file, (place / "__init__.py", place.with_suffix(".py")))
 
 
 def changed_files(recorded: dict[str, Any]) -> list[str]:
@@ -41,12 +68,45 @@ def _outline(campaign: Campaign) -> dict[str, Any]:
 
 
 def refuse_changes(folder: Path, before: dict[str, Any], now: dict[str, Any]) -> None:
-    """Both are a campaign's resolved settings with what was `tested` beside them."""
+    """Both are a campaign's resolved settings with what was `tested` beside them. Files may have moved."""
+    moves = dict(zip(before["files"], now["files"], strict=False)) if len(before["files"]) == len(now["files"]) else {}
+    before = with_paths_moved({**before, "files": None}, moves) | {
+        "files": {moves.get(path, path): digest for path, digest in before["files"].items()}
+    }
     for key, old, new in differences({**before, **dict.fromkeys(MAY_CHANGE)}, {**now, **dict.fromkeys(MAY_CHANGE)}):
+        if key.endswith(".folder") and _is_moved_folder(old.strip("'"), new.strip("'"), moves):
+            continue
         change = (
             f"{key.removeprefix('files.')} has changed" if key.startswith("files.") else f"{key} was {old}, not {new}"
         )
         raise BadInput(f"cannot resume {folder}: {change}. Only the budget and the engine may differ")
+
+
+def _is_moved_folder(old: str, new: str, moves: dict[str, str]) -> bool:
+    """A stack's working folder has no hash. It counts as moved if it is gone, or if its files went along."""
+    went_along = (os.path.relpath(was, old) == os.path.relpath(now, new) for was, now in moves.items())
+    return not Path(old).exists() or any(went_along)
+
+
+def with_paths_moved(settings: Any, moves: Mapping[str, str]) -> Any:
+    """Resolved settings with new places for files: alone, as `file.py:Class`, or as `option=file`."""
+
+    def moved(text: str) -> str:
+        option, equals, value = text.rpartition("=")
+        file, colon, name = text.rpartition(":")
+        if text in moves:
+            return moves[text]
+        return option + equals + moves[value] if value in moves else moves.get(file, file) + colon + name
+
+    return _with_texts(settings, moved)
+
+
+def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_texts(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def differences(old: Any, new: Any, place: str = "") -> Iterator[tuple[str, Any, Any]]:

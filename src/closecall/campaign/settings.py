@@ -1,15 +1,20 @@
 """The keys of a campaign file that every scene shares."""
 
+import importlib.util
+import os
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Discriminator, Field, Tag, ValidationError, field_validator, model_validator
 
 from closecall.campaign.inputs import Range, RangeOrNumber
-from closecall.documents import Settings, at, named, suggest
+from closecall.documents import Settings, at, explain, named, suggest
 from closecall.methods.settings import MAX_INPUTS, MAX_RUNS, AnyMethod, Nsga2
 from closecall.scene.inputs import InputSpec
 from closecall.scene.settings import SceneSettings
 from closecall.scene.stack import TOPIC, Topic
+
+MAX_WORKERS = 1000
+MOST_WORKERS_UNASKED = 8
 
 
 class Budget(Settings):
@@ -40,6 +45,31 @@ class Ros(GraphSettings):
     name: Literal["ros"] = "ros"
 
 
+class Worker(Settings):
+    simulator: dict[str, Any] = Field(default_factory=dict, description="The keys that give its simulator's address")
+    domain: int | None = Field(None, ge=0, le=232, description="Its ROS domain; by default one that is free")
+    resources: dict[str, Annotated[float, Field(ge=0)]] = Field(
+        default_factory=dict, description="What it reserves of a cluster, and so where it runs; by default one CPU"
+    )
+
+
+class Ray(GraphSettings):
+    name: Literal["ray"]
+    address: str | None = Field(None, min_length=1, description="Of your cluster; by default Ray starts here")
+    workers: Annotated[
+        Annotated[int, Field(ge=1, le=MAX_WORKERS), Tag("count")]
+        | Annotated[list[Worker], Field(min_length=1, max_length=MAX_WORKERS), Tag("each")]
+        | Annotated[None, Tag("default")],
+        Discriminator(lambda given: "each" if isinstance(given, list) else "default" if given is None else "count"),
+    ] = None
+    each: Literal["ros", "local"] | None = Field(None, description="A worker's engine; ros where ROS is installed")
+
+    @field_validator("each", mode="before")
+    @classmethod
+    def _any_case(cls, given: Any) -> Any:
+        return given.lower() if isinstance(given, str) else given
+
+
 class Record(Settings):
     name: Literal["failures", "all", "none"] = "failures"
     topics: list[Topic] = Field(default_factory=list, description="To record besides the graph's own")
@@ -56,7 +86,7 @@ class Campaign(SceneSettings):
     method: AnyMethod = Nsga2()
     search_for: Literal["failures", "avoidable"] = "failures"
     budget: Budget = Budget()
-    engine: Annotated[Ros | Local, Field(discriminator="name"), named("ros")] = Ros()
+    engine: Annotated[Ros | Local | Ray, Field(discriminator="name"), named("ros")] = Ros()
     record: Annotated[Record, named("failures")] = Record()
     seed: int = Field(1, ge=0, lt=2**32)
 
@@ -86,13 +116,74 @@ class Campaign(SceneSettings):
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
-        if self.engine.name == "local" and self.external_stacks():
-            raise at("engine", "an external stack needs the node graph: use engine: ros")
-        if self.engine.name == "local" and self.simulator.name != "builtin":
-            raise at("engine", f"{self.simulator.name} needs the node graph: use engine: ros")
+        if "local" in (self.engine.name, getattr(self.engine, "each", None)) and self._needs_graph():
+            part = "an external stack" if self.external_stacks() else self.simulator.name
+            raise at("engine", f"{part} needs the node graph: use ros in place of local")
         if self.search_for == "avoidable" and self.method.name not in ("nsga2", "coverage"):
             raise at("search_for", "only nsga2 and coverage can seek avoidable failures")
         return self
+
+    @model_validator(mode="after")
+    def _workers_are_apart(self) -> Self:
+        if not isinstance(self.engine, Ray):
+            return self
+        address_keys, taken = getattr(self.simulator, "address_keys", ()), []
+        for index, worker in enumerate(self.workers()):
+            place = f"engine.workers.{index}" if isinstance(self.engine.workers, list) else "engine.workers"
+            for key in (key for key in worker.simulator if key.lower() not in address_keys):
+                raise at(f"{place}.simulator.{key}", f"is no part of an address; {suggest(key, address_keys)}")
+            if not self.engine.address and worker.resources.keys() - {"CPU", "GPU"}:
+                raise at(f"{place}.resources", "only a cluster has resources besides CPU and GPU: give engine.address")
+            try:
+                simulator = self._simulator_of(worker)
+            except ValidationError as error:
+                raise at(f"{place}.simulator", explain(error)) from None
+            domain = self.engine.domain if worker.domain is None else worker.domain
+            elsewhere = worker.resources if self.engine.address else {}
+            meets_others = domain is not None or self.meets_outsiders()
+            claims = {"ROS domain": (domain, elsewhere)} if meets_others and self._each() == "ros" else {}
+            if simulator.name != "builtin" and not simulator.in_callers_domain():
+                claims["simulator address"] = (simulator.model_dump(), elsewhere)
+            for claim in claims.items():
+                if claim in taken:
+                    raise at(place, f"each worker needs a {claim[0]} of its own: list them, as docs/scaling.md shows")
+                taken.append(claim)
+        return self
+
+    def meets_outsiders(self) -> bool:
+        """Whether the graph must be found by nodes that the user starts."""
+        stacks = self.external_stacks()
+        return self.simulator.in_callers_domain() or (bool(stacks) and not any(it.start_command() for it in stacks))
+
+    def workers(self) -> list[Worker]:
+        """Those of the Ray engine. Unless it says how many, one for each CPU here where nothing keeps them apart."""
+        assert isinstance(self.engine, Ray)
+        if isinstance(self.engine.workers, list):
+            return self.engine.workers
+        alone = self.simulator.name != "builtin" or self.meets_outsiders() or self.engine.domain is not None
+        return [Worker()] * (self.engine.workers or (1 if alone else min(os.cpu_count() or 1, MOST_WORKERS_UNASKED)))
+
+    def for_worker(self, worker: Worker) -> dict[str, Any]:
+        """The resolved campaign that one Ray worker runs."""
+        engine: dict[str, Any] = {"name": self._each()}
+        if engine["name"] == "ros":
+            engine |= self.engine.model_dump(mode="json", include=set(GraphSettings.model_fields))
+            engine |= {} if worker.domain is None else {"domain": worker.domain}
+        simulator = self._simulator_of(worker).model_dump(mode="json", by_alias=True)
+        return self.resolved() | {"engine": engine, "simulator": simulator}
+
+    def _simulator_of(self, worker: Worker) -> Any:
+        given = {key.lower(): value for key, value in worker.simulator.items()}
+        return (
+            self.simulator.model_validate(self.simulator.model_dump(by_alias=True) | given) if given else self.simulator
+        )
+
+    def _each(self) -> str:
+        chosen = getattr(self.engine, "each", None)
+        return chosen or ("ros" if self._needs_graph() or importlib.util.find_spec("closecall_msgs") else "local")
+
+    def _needs_graph(self) -> bool:
+        return bool(self.external_stacks()) or self.simulator.name != "builtin"
 
     def all_input_specs(self) -> dict[str, InputSpec]:
         """The scene's inputs, then those of the simulator that the campaign names."""

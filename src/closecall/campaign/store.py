@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +35,7 @@ class Store:
     """Runs by number, and named facts in JSON. Use it in a `with` block."""
 
     def __init__(self, folder: Path, *, writable: bool = False) -> None:
-        self.path = folder / NAME
+        self.path, self._writable = folder / NAME, writable
         if not self.path.is_file():
             raise BadInput(f"{folder} is not a results folder: it has no {NAME}")
         with self._reporting():
@@ -47,6 +47,11 @@ class Store:
                 )
             if version == 0:
                 raise BadInput(f"{self.path} is damaged: it is empty, or not a closecall store")
+            # SQLite reads the missing end of a page as zeros, which would pass for results.
+            page = self._db.execute("PRAGMA page_size").fetchone()[0]
+            log = self.path.with_name(f"{NAME}-wal")
+            if self.path.stat().st_size % page and not (log.exists() and log.stat().st_size):
+                raise BadInput(f"{self.path} is damaged: its end is cut off")
             if writable:
                 self._db.execute("PRAGMA journal_mode = WAL")
         self.input_names, self.value_names = tuple(self.fact("inputs")), tuple(self.fact("values"))
@@ -70,15 +75,12 @@ class Store:
         return self
 
     def __exit__(self, *_: object) -> None:
+        # Without its write-ahead log the store opens on read-only media. A reader or a full disk may prevent that.
+        if self._writable:
+            with suppress(sqlite3.Error):
+                self._db.execute("PRAGMA busy_timeout = 0")
+                self._db.execute("PRAGMA journal_mode = DELETE")
         self._db.close()
-
-    def seal(self) -> None:
-        """Fold the write-ahead log in, so that the store opens on read-only media. A reader may prevent that."""
-        self._db.execute("PRAGMA busy_timeout = 0")
-        try:
-            self._db.execute("PRAGMA journal_mode = DELETE")
-        except sqlite3.OperationalError:
-            return
 
     def fact(self, name: str, default: Any = None) -> Any:
         with self._reporting():
@@ -90,16 +92,17 @@ class Store:
             _write_facts(self._db, facts)
 
     def add(self, runs: Runs, **facts: Any) -> None:
+        """A run that is stored already, as an error, is replaced."""
         numbers = np.column_stack([runs.inputs, runs.values, runs.simulated_seconds, runs.response_time])
         blobs = np.ascontiguousarray(numbers, "<f8").view(f"V{8 * numbers.shape[1]}").ravel()
         columns = runs.run, runs.seed, runs.retries, runs.errored.astype(int), runs.reason, blobs
         rows = zip(*(column.tolist() for column in columns), strict=True)
         with self._reporting(), self._db:
-            self._db.executemany("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?)", rows)
+            self._db.executemany("REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?)", rows)
             _write_facts(self._db, facts)
 
     def forget_errors(self, start: int) -> None:
-        """From run `start` on, so that they run again."""
+        """From run `start` on."""
         with self._reporting(), self._db:
             self._db.execute("DELETE FROM runs WHERE run >= ? AND errored", [start])
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from closecall.campaign.runs import Engine
-from closecall.campaign.settings import Campaign
+from closecall.campaign.settings import Campaign, Ray
 from closecall.engines.local import LocalEngine
 from closecall.engines.review import reviewed
 from closecall.nodes.supervisor import running_workers
@@ -17,6 +17,15 @@ def open_engine(campaign: Campaign, scene: Scene, folder: Path, stop: Callable[[
     """With every process that it needs. `folder` takes the nodes' logs and the bags in the making."""
     if campaign.engine.name == "local":
         yield reviewed(LocalEngine(scene), scene)
+        return
+    if isinstance(campaign.engine, Ray):
+        from closecall.engines.ray.cluster import joined
+
+        with joined(campaign.engine.address, sum(it.resources.get("CPU", 1) for it in campaign.workers())):
+            from closecall.engines.ray.pool import pooled
+
+            with pooled(campaign, campaign.engine, scene, folder, stop) as pool:
+                yield pool
         return
     with running_workers(campaign, folder):
         from closecall.engines.ros import connected

@@ -19,7 +19,6 @@ from closecall.engines.timeline import Timeline
 from closecall.errors import CannotFinish, RunError, Unavailable
 from closecall.nodes import encode, graph
 from closecall.nodes.link import Link, ros_node
-from closecall.nodes.network import meets_outsiders
 from closecall.scene.base import Scene
 
 LONGEST_WARM_UP = 60.0  # simulated s, once a stack answers
@@ -52,7 +51,7 @@ class RosEngine:
         self._outcomes = link.inbox(graph.OUTCOME)
         self._roster = Roster(link, graph.workers(campaign), self._settings.timeout)
         longest = scene.horizon + sum(it.startup_timeout + LONGEST_WARM_UP for it in campaign.external_stacks())
-        self._timeline = Timeline(longest, link.node.context.get_domain_id() if meets_outsiders(campaign) else None)
+        self._timeline = Timeline(longest, link.node.context.get_domain_id() if campaign.meets_outsiders() else None)
         self._attempt, self._has_worked = 0, False
         self._bags: dict[int, Path] = {}
         try:

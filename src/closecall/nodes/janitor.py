@@ -28,7 +28,9 @@ _MAPPING = re.compile(r" (\d+) +/dev/shm/(fastrtps_\w+|fastdds_\w+)$", re.MULTIL
 def janitor(mark: str, *scratch: Path, wait: bool = True) -> Iterator[None]:
     """When the block or this process ends, so does each descendant whose command line holds `mark`."""
     command = [sys.executable, "-m", MODULE, str(os.getpid()), mark, *map(str, scratch)]
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True)
+    process = subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True
+    )
     assert process.stdin and process.stdout
     try:
         yield

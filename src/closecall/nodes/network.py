@@ -24,12 +24,6 @@ def require_ros() -> None:
         raise CannotFinish("closecall's messages were not built: install a C++ compiler, then install closecall again")
 
 
-def meets_outsiders(campaign: Campaign) -> bool:
-    """Whether the graph must be found by nodes that the user starts."""
-    stacks = campaign.external_stacks()
-    return campaign.simulator.in_callers_domain() or (bool(stacks) and not any(it.start_command() for it in stacks))
-
-
 @contextmanager
 def claimed_network(campaign: Campaign, *, shared: bool = False, wait: bool = False) -> Iterator[dict[str, str]]:
     """Hold a domain, and yield the environment variables that put a node in it. `shared` keeps the caller's.
@@ -42,7 +36,9 @@ def claimed_network(campaign: Campaign, *, shared: bool = False, wait: bool = Fa
     prefixes = [*filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)), sys.prefix]
     environment["AMENT_PREFIX_PATH"] = os.pathsep.join(dict.fromkeys(prefixes))
     with ExitStack() as claims:
-        if settings.domain is not None or shared or meets_outsiders(campaign):
+        # With the Ray engine, the coordinator alone lives here, and a fixed domain is for a worker to claim.
+        fixed = campaign.engine.name != "ray" and (settings.domain is not None or campaign.meets_outsiders())
+        if fixed or shared:
             domain = int(os.environ.get("ROS_DOMAIN_ID") or 0) if settings.domain is None else settings.domain
             # A namespace keeps campaigns apart, but a stack follows the one /clock of its domain.
             share = "" if campaign.external_stacks() else settings.namespace or ""

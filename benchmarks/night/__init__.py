@@ -1,0 +1,1 @@
+"""What the checks of recovery and scaling share. The tests run quick slices of them."""

@@ -1,0 +1,37 @@
+"""The crossing scene on a simulator that can be slow, hang or die, and that keeps a journal of the runs it starts."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+from closecall.pedestrian.scene import PedestrianScene
+from closecall.pedestrian.settings import CrossingSettings
+
+
+class Watched(CrossingSettings):
+    pause: float = 0  # s at the start of each run
+    slow_run: int = -1  # pauses twenty times as long
+    dies_in: int = -1
+    hangs_in: int = -1  # at the first try only
+
+    def build(self):
+        return _Scene(self)
+
+
+class _Scene(PedestrianScene):
+    def compiled(self, compile_loop):
+        return None
+
+    def start(self, scenario):
+        if not scenario.perfect_perception:
+            self._misbehave(scenario.run, Path(os.environ.get("JOURNAL", os.devnull)))
+        return super().start(scenario)
+
+    def _misbehave(self, run, journal):
+        hangs = run == self.settings.hangs_in and f"\n{run} " not in f"\n{journal.read_text()}"
+        with journal.open("a") as file:
+            file.write(f"{run} {os.getpid()}\n")
+        if run == self.settings.dies_in:
+            os.kill(os.getpid(), signal.SIGKILL)
+        time.sleep(1000 if hangs else self.settings.pause * (20 if run == self.settings.slow_run else 1))

@@ -1,0 +1,1 @@
+"""The Ray engine: workers that each own a node graph or a local engine."""
