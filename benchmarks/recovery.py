@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 import psutil
@@ -121,7 +122,7 @@ def endurance(folder, runs, parts=5):
             "simulated s a run": round(float(seconds[before[0] : run].mean()), 3),
             "load": round(load, 1),
         }
-        for before, (run, cpu, wall, memory, load) in zip(marks, marks[1:], strict=False)
+        for before, (run, cpu, wall, memory, load) in pairwise(marks)
     ]
 
 
