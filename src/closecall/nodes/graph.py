@@ -51,7 +51,7 @@ def workers(campaign: Campaign) -> list[NodeSpec]:
     measured = answers if control and control.external else seen  # commands carry a stack's response time
     nodes = [
         NodeSpec("scenario_publisher", "closecall.nodes.scenario_publisher:ScenarioPublisher", (START,), (STATUS,)),
-        NodeSpec("simulator", campaign.simulator.node, (TRUTH, *sensors), (START, *answers[-1:])),
+        NodeSpec("simulator", campaign.simulator_node(), (TRUTH, *sensors), (START, *answers[-1:])),
         NodeSpec("objectives", "closecall.nodes.objectives:Objectives", (OUTCOME,), (TRUTH, *measured)),
     ]
     if perception:

@@ -43,6 +43,10 @@ class SceneSettings(Settings):
         """Without one, the car holds its speed."""
         return None
 
+    def simulator_node(self) -> str:
+        """As module:Class. A scene that a relay must stage in its own way names another."""
+        return self.simulator.node
+
     def external_stacks(self) -> list[ExternalStack]:
         return [part.external for part in (self.perception(), self.control()) if part and part.external]
 
