@@ -35,6 +35,18 @@ def test_the_graph_gives_the_same_runs(file, tmp_path):
     assert graph == pytest.approx(local, abs=1e-6)
 
 
+def test_reading_results_runs_the_file_only_on_request(file, tmp_path):
+    source, mark = file.with_suffix(".py"), tmp_path / "loaded"
+    source.write_text(f"{source.read_text()}\nopen({str(mark)!r}, 'w').close()")
+    out = campaign(tmp_path / "out", "budget.runs=20", file=file).folder
+    mark.unlink()
+    closecall("report", out)
+    assert not mark.exists()
+    assert "only with --load-scene" in (out / "report.html").read_text()
+    closecall("report", out, "--load-scene")
+    assert "Run again from its seed" in (out / "report.html").read_text()
+
+
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_text("raise SystemExit")])
 def test_results_outlive_the_file(file, tmp_path, damage):
     out = campaign(tmp_path / "out", file=file).folder

@@ -44,7 +44,11 @@ def test_one_command_finds_a_slower_brake(earlier, tmp_path):
 
 def test_the_same_stack_shows_no_change(earlier, tmp_path):
     comparison = compared(earlier, rerun(earlier, tmp_path))
-    critical = {row["ped_x"] for row in rows(earlier.folder) if float(row["margin"]) <= 2}
+    critical = {
+        row["ped_x"]
+        for row in rows(earlier.folder)
+        if float(row["margin"]) <= 2 or (row["braked"], row["false_alarm"]) == ("1", "0")
+    }
     assert critical < {row["ped_x"] for row in rows(tmp_path)}
     assert comparison.counts == {Change.SAME: len(critical) + 50, Change.NOT_RERUN: 400 - len(critical) - 50}
     assert comparison.exit_status == 0

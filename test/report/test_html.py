@@ -12,12 +12,23 @@ from support.command import closecall
 from support.paths import CONFIG
 from support.results import AEB, campaign, plugged, random_campaign, rerun
 
+from closecall.campaign.results import read_results
 from closecall.gate.comparison import compare
 from closecall.gate.listing import write_table
 from closecall.intersection.case import save_case
 from closecall.report.files import write_reports
+from closecall.report.films import Projector
 
 TAG = "</script><script>window.pwned=1</script><img src=x onerror=window.pwned=1>"
+A_HIT = "inputs={ped_x: 20, ped_y: -2, ped_orient: 90, ped_speed: 2, car_speed: 22}"
+COUNTING = """
+class Counting:
+    def __init__(self):
+        with open(__file__.replace(".py", ".log"), "a") as log:
+            print("run", file=log)
+    def detect(self, observation):
+        return []
+"""
 ODD_SCENE = f"""
 from closecall.pedestrian.bodies import Body
 from closecall.pedestrian.settings import PedestrianSettings
@@ -132,35 +143,30 @@ def test_names_stay_text(tmp_path, show):
         assert not any(cell.startswith("=") for cell in cells)
 
 
+def test_a_report_never_runs_the_users_detector(tmp_path):
+    (tmp_path / "counting.py").write_text(COUNTING)
+    detector = f"detector={{name: python, class: '{tmp_path}/counting.py:Counting'}}"
+    results = campaign(tmp_path / "out", "method=table", A_HIT, detector)
+    assert (tmp_path / "counting.log").read_text() == "run\n"
+    assert "never runs your stack" in (results.folder / "report.html").read_text()
+
+
 def test_a_run_that_does_not_repeat_is_not_animated(tmp_path, show):
-    (tmp_path / "fickle.py").write_text(
-        "class Fickle:\n"
-        "    runs = 0\n"
-        "    def __init__(self):\n"
-        "        Fickle.runs += 1\n"
-        "    def detect(self, observation):\n"
-        "        return [(6, 0, 0, 0)] if Fickle.runs > 1 else []\n"
-    )
-    inputs = "inputs={ped_x: 30, ped_y: -3, ped_orient: 90, ped_speed: 1, car_speed: 10}"
-    results = campaign(
-        tmp_path / "out", "method=table", inputs, f"detector={{name: python, class: '{tmp_path}/fickle.py:Fickle'}}"
-    )
-    page = show(results)
+    campaign(tmp_path, "method=table", A_HIT)
+    settings = tmp_path / "campaign.yaml"
+    settings.write_text(settings.read_text().replace("delay: 0.2", "delay: 0.1"))
+    page = show(write_reports(tmp_path))
     assert "came out differently" in page.inner_text("#source")
     assert not page.is_visible("#player")
-    (tmp_path / "fickle.py").unlink()
-    assert "fickle.py has changed or is gone" in show(write_reports(results.folder)).inner_text("#source")
 
 
-def test_a_bag_gives_the_same_animation_as_a_rerun(tmp_path, show):
+def test_a_bag_gives_the_same_animation_as_a_rerun(tmp_path):
     pytest.importorskip("rclpy")
-    inputs = "inputs={ped_x: 20, ped_y: -2, ped_orient: 90, ped_speed: 2, car_speed: 22}"
-    closecall("run", AEB, "--out", tmp_path, sets=["method=table", inputs])
-    bagged = show(write_reports(tmp_path)).evaluate("data.films[0]")
+    closecall("run", AEB, "--out", tmp_path, sets=["method=table", A_HIT])
+    results = read_results(tmp_path)
+    bagged = Projector(results).film(results.worst, 0)
     shutil.rmtree(tmp_path / "bags")
-    (tmp_path / "report.html").unlink()
-    closecall("report", tmp_path)
-    again = show(write_reports(tmp_path)).evaluate("data.films[0]")
+    again = Projector(results).film(results.worst, 0)
     assert ("bag" in bagged["source"], "bag" in again["source"]) == (True, False)
     assert bagged["frames"] == again["frames"]
 

@@ -1,8 +1,7 @@
-"""A scene from a user's own file, and what stands in for it when stored results outlive that file."""
+"""A scene from a user's own file, and what stands in for it, so that stored results open without running that file."""
 
 import inspect
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from closecall.scene.base import Scene
 
 COLUMNS_OF_OURS = ("run", "seed", "verdict", "reason")
+_loaded: dict[str, type[Campaign]] = {}
 
 
 class _Named(BaseModel):
@@ -35,15 +35,35 @@ def own_model(document: Document, *, stored: bool) -> type[Campaign]:
     if stored and (document.path.parent / NAME).exists():
         with Store(document.path.parent) as store:
             tested = store.fact("tested")
-        source = source_of(reference)
-        if source is None or str(source) in changed_files(tested):
-            model = _stand_in(reference, tested["own_scene"])
+        changed = _has_changed(tested)
+        if changed or reference not in _loaded:
+            model = _stand_in(reference, tested["own_scene"], changed=changed)
             document.values = {key: value for key, value in document.values.items() if key in model.model_fields}
             return model
-    return _joined(reference)
+    return _model_of(reference)
 
 
-@cache
+def load_own_scene(folder: Path) -> None:
+    """Run the file of a results folder's own scene, if it has one that is unchanged. The results can then build it."""
+    from closecall.campaign.store import Store
+
+    with Store(folder) as store:
+        reference, tested = store.fact("campaign")["scene"], store.fact("tested")
+    if "own_scene" in tested and not _has_changed(tested):
+        _model_of(reference)
+
+
+def _has_changed(tested: dict[str, Any]) -> bool:
+    """The scene's file is the first of those that were tested."""
+    return next(iter(tested["files"]), None) in changed_files(tested)
+
+
+def _model_of(reference: str) -> type[Campaign]:
+    if reference not in _loaded:
+        _loaded[reference] = _joined(reference)
+    return _loaded[reference]
+
+
 def _joined(reference: str) -> type[Campaign]:
     scene = load_class(reference)
     if not (isinstance(scene, type) and issubclass(scene, SceneSettings)):
@@ -75,7 +95,7 @@ def _joined(reference: str) -> type[Campaign]:
     return Own
 
 
-def _stand_in(reference: str, recorded: dict[str, Any]) -> type[Campaign]:
+def _stand_in(reference: str, recorded: dict[str, Any], *, changed: bool) -> type[Campaign]:
     base = PedestrianSettings if recorded["pedestrian"] else SceneSettings
 
     class Absent(base, Campaign):  # type: ignore[misc,valid-type]
@@ -86,10 +106,11 @@ def _stand_in(reference: str, recorded: dict[str, Any]) -> type[Campaign]:
             return super().control() or (Part() if recorded["controlled"] else None)
 
         def caveats(self) -> list[str]:
-            return [*recorded["caveats"], "The scene's file has changed or gone since these runs."]
+            return [*recorded["caveats"], *["The scene's file has changed or gone since these runs."] * changed]
 
         def build(self) -> NoReturn:
-            raise BadInput(f"the scene {reference} has changed or gone since these runs")
+            state = "has changed or gone since these runs" if changed else "is loaded only with --load-scene"
+            raise BadInput(f"the scene {reference} {state}")
 
         def place(self, inputs: dict[str, Any]) -> NoReturn:
             self.build()

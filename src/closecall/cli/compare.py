@@ -43,7 +43,10 @@ def regress(
     overrides: Overrides = None,
     near_miss: Annotated[float, typer.Option(min=0, callback=_finite, help="Rerun passes up to this margin.")] = 2.0,
     passes: Annotated[int, typer.Option(min=0, help="How many other passes to rerun.")] = 50,
-    repeats: Annotated[int, typer.Option(min=1, max=10_000, help="Runs of each case, on a noisy simulator.")] = 1,
+    repeats: Annotated[
+        int | None,
+        typer.Option(min=1, max=10_000, help="Runs of each case. By default 1 on the built-in simulator, else 5."),
+    ] = None,
     impact_tolerance: Tolerance = IMPACT_TOLERANCE,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the rerun in --out.")] = False,
 ) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from closecall.campaign.own_scene import load_own_scene
 from closecall.campaign.provenance import changed_files
 from closecall.campaign.results import Results, read_results
 from closecall.campaign.runs import Runs
@@ -23,6 +24,7 @@ def export(source: Path, runs: Sequence[int], out: Path | None, *, map: Path | N
     if not source.exists():
         raise BadInput(f"{source} does not exist")
     if (source / NAME).exists():
+        load_own_scene(source)
         stagings, dated = _from_results(read_results(source), runs, map), source / NAME
     else:
         stagings = _from_cases(source, runs, map)

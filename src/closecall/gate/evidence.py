@@ -7,8 +7,8 @@ import numpy as np
 from closecall.gate.repeats import Samples
 from closecall.methods.base import Flags, Floats
 
-SHUFFLES = 2000
-LEVEL = 0.01  # the chance, for each measure, that the shuffle test takes noise for a rise
+SHUFFLES = 3000
+LEVEL = 0.003  # the chance, for each measure, that the shuffle test takes noise for a rise
 TELLING = 3  # repeats on each side
 
 

@@ -7,6 +7,7 @@ from closecall.campaign.provenance import differences
 from closecall.campaign.results import Results
 from closecall.campaign.settings import Campaign
 from closecall.errors import BadInput
+from closecall.report.films import has_users_stack
 
 CRITERIA = {"rule": "fail_on", "warning_time": "warning_time", "false_alarm_clearance": "false_alarm_clearance"}
 NOT_UNDER_TEST = ("inputs", "method", "search_for", "budget", "engine", "record", "seed")
@@ -47,8 +48,7 @@ def changed_settings(before: Results, after: Results) -> list[str]:
 
 def seeds_decide(campaign: Campaign) -> bool:
     """Whether all its parts are ours, whose noise comes from the seed alone."""
-    users_code = campaign.external_stacks() or getattr(getattr(campaign, "detector", None), "name", "") == "python"
-    return campaign.simulator.name == "builtin" and not users_code and ":" not in campaign.scene
+    return campaign.simulator.name == "builtin" and not has_users_stack(campaign) and ":" not in campaign.scene
 
 
 def _case_hashes(results: Results) -> set[str]:

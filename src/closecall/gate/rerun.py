@@ -23,11 +23,15 @@ from closecall.scene.noise import mix
 from closecall.tables import as_text
 
 MOST_RUNS = 2_000_000
+NOISY_REPEATS = 5  # by default, on any simulator but ours
 
 
 @dataclass(frozen=True)
 class Selection:
-    """All failures and errors, all passes within `near_miss` of failing, and so many other `passes`."""
+    """All failures, errors and near misses, and so many other `passes`.
+
+    A near miss has a margin of up to `near_miss`, or owes its margin to braking that was called for.
+    """
 
     near_miss: float
     passes: int
@@ -35,7 +39,8 @@ class Selection:
     def picks(self, runs: Runs) -> Flags:
         """All runs of the cases that it picks, which depend on nothing but the runs."""
         [cases], _ = number_cases(runs.inputs)
-        critical = np.isin(cases, cases[~(runs.column("margin") > self.near_miss)])
+        saved = (runs.column("braked") == 1) & (runs.column("false_alarm") == 0)
+        critical = np.isin(cases, cases[runs.errored | (runs.column("margin") <= self.near_miss) | saved])
         others, firsts = np.unique(cases[~critical], return_index=True)
         sampled = others[np.argsort(mix(0, runs.run[~critical][firsts]), kind="stable")[: self.passes]]
         return critical | np.isin(cases, sampled)
@@ -45,7 +50,7 @@ def set_up_rerun(
     earlier: Results,
     selection: Selection,
     *,
-    repeats: int,
+    repeats: int | None,
     campaign: Path | None,
     overrides: Sequence[str],
     out: Path | None,
@@ -64,8 +69,9 @@ def set_up_rerun(
         for name, (low, high) in earlier.campaign.ranges().items()
     }
     overrides += [f"inputs={json.dumps(ranges, ensure_ascii=False)}", "search_for=failures"]
-    shared_inputs(earlier.campaign, load_campaign(source, [*overrides, "method=table"]))  # before any run is spent
-    rows, seeds = _topped_up(runs, repeats)
+    later = load_campaign(source, [*overrides, "method=table"])
+    shared_inputs(earlier.campaign, later)  # refuses before any run is spent
+    rows, seeds = _topped_up(runs, repeats or (1 if later.simulator.name == "builtin" else NOISY_REPEATS))
 
     if resume and out is None:
         raise BadInput("a resume needs the results folder to go on with")
@@ -84,7 +90,7 @@ def _topped_up(runs: Runs, repeats: int) -> tuple[Ints, Ints]:
     [cases], _ = number_cases(runs.inputs)
     lacking = np.maximum(repeats - np.bincount(cases), 0)
     if (total := len(runs) + lacking.sum()) > MOST_RUNS:
-        raise BadInput(f"the rerun would take {total:,} runs, and the limit is {MOST_RUNS:,}: lower --near-miss")
+        raise BadInput(f"the rerun would take {total:,} runs, and the limit is {MOST_RUNS:,}")
     more = np.repeat(np.unique(cases, return_index=True)[1], lacking)
     turn = np.arange(len(more)) - np.repeat(lacking.cumsum() - lacking, lacking)
     return np.append(np.arange(len(runs)), more), np.append(runs.seed, mix(runs.seed[more], turn + 1))

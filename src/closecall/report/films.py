@@ -9,12 +9,18 @@ from closecall.campaign.bags import bag_path
 from closecall.campaign.provenance import changed_files
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
+from closecall.campaign.settings import Campaign
 from closecall.errors import describe
+from closecall.pedestrian.settings import PythonDetector
 from closecall.scene.actors import EGO, ID, KIND, LENGTH, VX, VY, WIDTH, YAW, X, Y
 from closecall.scene.base import Scene, Trace
 from closecall.scene.stepping import simulate
 
 MOST_FRAMES = 400
+
+
+def has_users_stack(campaign: Campaign) -> bool:
+    return bool(campaign.external_stacks()) or isinstance(getattr(campaign, "detector", None), PythonDetector)
 
 
 class NoFilm(Exception):
@@ -37,15 +43,13 @@ class Projector:
             return {"source": "Run again from its seed, with the stored result.", "frames": _frames(trace)}
         except NoFilm as reason:
             return {"missing": f"No animation: this run has no bag, and {reason}."}
-        except (
-            Exception
-        ) as error:  # a user's scene or detector may raise anything, and the report must still be written
+        except Exception as error:  # a user's scene may raise anything, and the report must still be written
             return {"missing": f"No animation: {describe(error)}"}
 
     def _run_again(self, runs: Runs, row: int) -> Trace:
         campaign, trace = self._results.campaign, Trace()
-        if campaign.simulator.name != "builtin" or campaign.external_stacks():
-            raise NoFilm("it cannot run again without its simulator and stack")
+        if campaign.simulator.name != "builtin" or has_users_stack(campaign):
+            raise NoFilm("a report never runs your stack or another simulator. Its command, below, records one")
         if self._scene is None:
             table = str(getattr(campaign.method, "file", None))  # its rows are in the store
             if changed := [file for file in changed_files(self._results.summary["tested"]) if file != table]:

@@ -40,14 +40,15 @@ def survey(results: Results) -> Survey:
         marks = np.unique(np.append(np.linspace(0, end, STEPS), np.geomspace(1, end, STEPS)).round().astype(int))
         fronts = {0: np.empty((0, len(objectives)))}
         for chunk in store.chunks():
-            failed, passed, sound = chunk[chunk.failed], chunk[chunk.verdicts == "pass"], chunk[~chunk.errored]
+            failed, passed = chunk[chunk.failed], chunk[chunk.column("margin") > 0]
             failures = sample(Runs.joined([failures, failed]), KEPT)
             passes = sample(Runs.joined([passes, sample(passed, KEPT)]), KEPT)
             errors = sample(Runs.joined([errors, chunk[chunk.errored]]), KEPT)
             closest = _closest(Runs.joined([closest, _closest(passed)]))
             pioneers = Runs.joined([pioneers, failed])
             pioneers = pioneers[first_in_cell(pioneers, ranges)]
-            points, steps = sound.columns(objectives), marks[np.searchsorted(marks, sound.run, side="right")]
+            points = chunk.columns(objectives)[~chunk.errored]
+            steps = marks[np.searchsorted(marks, chunk.run[~chunk.errored], side="right")]
             for step in np.unique(steps).tolist():
                 fronts[step] = _front(np.vstack([fronts[max(fronts)], points[steps == step]]))
     return Survey(failures, passes, errors, closest, pioneers.run, list(fronts.items()))
