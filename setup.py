@@ -127,7 +127,7 @@ setup(
         "rich>=13",
         "rosbags>=0.10",
         "scikit-learn>=1.4",
-        "scipy>=1.11",
+        "scipy>=1.15",
         "shapely>=2",
         "threadpoolctl>=3",
         "typer>=0.16",

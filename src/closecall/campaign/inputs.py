@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import Discriminator, Tag, model_validator
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from closecall.documents import Settings
+from closecall.errors import BadInput
+from closecall.methods.distributions_settings import Distribution
 from closecall.scene.inputs import InputSpec
 
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ class Range(Settings):
 
     min: float | None = None
     max: float | None = None
+    distribution: Distribution | None = Field(None, description="For an estimate; the range truncates it")
 
     @model_validator(mode="before")
     @classmethod
@@ -34,7 +37,17 @@ class Range(Settings):
     def for_method(self, spec: InputSpec) -> "Input":
         from closecall.methods.base import Input
 
-        return Input(*self.ends(spec))
+        ends = self.ends(spec)
+        return Input(*ends, self.distribution and self.distribution.build(*ends))
+
+
+def refuse_other_unit(name: str, given: "Input", unit: str) -> None:
+    """Speeds in km/h, cut to a range in m/s, would give a figure for quite other traffic."""
+    if given.distribution and (inside := given.distribution.cdf(given.high) - given.distribution.cdf(given.low)) < 0.25:
+        raise BadInput(
+            f"inputs.{name}: only {100 * inside:.2g} % of the distribution is in {given.low:g} to {given.high:g}; "
+            f"is it in {unit or 'the same unit'}? Convert it, or widen min and max"
+        )
 
 
 RangeOrNumber = Annotated[

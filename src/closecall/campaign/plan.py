@@ -1,14 +1,16 @@
 """A campaign made ready: its scene and its method, and the translation between their terms."""
 
+from typing import Any
+
 import numpy as np
 
-from closecall.campaign.inputs import Range
+from closecall.campaign.inputs import Range, refuse_other_unit
 from closecall.campaign.runs import Runs, Scenarios
 from closecall.campaign.scenario_table import read_scenarios
 from closecall.campaign.settings import Campaign
 from closecall.errors import BadInput
-from closecall.methods.base import Feedback, Floats, Method
-from closecall.methods.settings import MAX_RUNS, Table
+from closecall.methods.base import Feedback, Floats, Method, bounds
+from closecall.methods.settings import MAX_RUNS, Estimate, Table
 from closecall.methods.table import TableOfPoints
 from closecall.scene.noise import run_seeds
 
@@ -23,6 +25,7 @@ class Plan:
         self.campaign, self.scene = campaign, campaign.build()
         self.input_names = tuple(campaign.ranges())
         self.method: Method
+        self._fixed = np.array([low for low, _ in campaign.ranges().values()])
         if campaign.search_for == "avoidable" and not self.scene.can_review:
             raise BadInput("search_for: avoidable needs the reference brakes and fail_on: contact")
         if campaign.engine.name == "local":  # elsewhere it is loaded by the process that uses it
@@ -35,19 +38,19 @@ class Plan:
             self.runs, self.seconds = campaign.planned_runs(), campaign.budget.seconds  # type: ignore[assignment]
             ranges = {name: it for name, it in campaign.inputs.items() if isinstance(it, Range)}
             specs = campaign.all_input_specs()
-            inputs = {name: ranges.get(name, Range()).for_method(specs[name]) for name in self._varied}
             ends = np.array(list(campaign.ranges().values()))
             self._check_fit(np.where(np.random.default_rng(0).random((CORNERS, len(ends))) < 0.5, *ends.T))
-            self.method = campaign.method.build(inputs, self.runs, campaign.seed)
-        self._fixed = np.array([low for low, _ in campaign.ranges().values()])
+            self.inputs = {name: ranges.get(name, Range()).for_method(specs[name]) for name in self._varied}
+            if isinstance(campaign.method, Estimate):
+                self.method = self._estimate(campaign.method)
+            else:
+                self.method = campaign.method.build(self.inputs, self.runs, campaign.seed)
 
     def scenarios(self, points: Floats, first_run: int) -> Scenarios:
         """The first points of the method's last batch, numbered and with the fixed inputs filled in."""
-        inputs = np.tile(self._fixed, (len(points), 1))
-        inputs[:, [self.input_names.index(name) for name in self._varied]] = points
         runs, given = np.arange(first_run, first_run + len(points)), self.method.run_seeds()
         seeds = run_seeds(self.campaign.seed, runs) if given is None else given[: len(points)]
-        return Scenarios(self.input_names, runs, seeds, inputs)
+        return Scenarios(self.input_names, runs, seeds, self._with_fixed(points))
 
     def feedback(self, runs: Runs) -> Feedback:
         margin, objectives = runs.column("margin"), runs.columns(self.scene.objectives)
@@ -56,6 +59,23 @@ class Plan:
             margin = np.where(unavoidable, np.maximum(-margin, 1e-6), margin)
             objectives = objectives + UNAVOIDABLE_PENALTY * unavoidable[:, None]
         return Feedback(margin <= 0, runs.errored, margin, objectives)
+
+    def guide(self, points: Floats) -> Any:
+        """The scene's guide at a method's points; None if it has none."""
+        return self.scene.guide(dict(zip(self.input_names, self._with_fixed(points).T, strict=True)))
+
+    def _with_fixed(self, points: Floats) -> Floats:
+        inputs = np.tile(self._fixed, (len(points), 1))
+        inputs[:, [self.input_names.index(name) for name in self._varied]] = points
+        return inputs
+
+    def _estimate(self, settings: Estimate) -> Method:
+        for name, given in self.inputs.items():
+            refuse_other_unit(name, given, self.campaign.all_input_specs()[name].unit)
+        guided = self.guide(np.array(bounds(self.inputs))) is not None
+        # Time may run out before the runs do, so the audit cannot wait for the last of them.
+        runs = None if self.seconds else self.runs
+        return settings.build(self.inputs, runs, self.campaign.seed, self.guide if guided else None)
 
     def _table(self, settings: Table) -> TableOfPoints:
         ranges, seeds = self.campaign.ranges(), None

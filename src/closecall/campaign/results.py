@@ -42,6 +42,7 @@ def read_results(folder: Path) -> Results:
             worst = worst_distinct(Runs.joined([worst, chunk[chunk.failed]]), campaign.ranges())
         summary = _summary(folder, campaign, store, totals) | {"distinct_failures": len(worst)}
         summary |= store.fact("findings", {})
+        summary.pop("maps", None)  # thousands of numbers, for an estimate's plots alone
     return Results(folder, campaign, objectives, summary, totals.front(), worst)
 
 

@@ -1,6 +1,7 @@
 """What a method is given, and what it must supply."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,10 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+
+# From (n, inputs) points to two columns, with no run: a coordinate across the sheet in which failures lie, and the
+# log-odds of failure, near 0 where it is likeliest.
+Guide = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """The `method` key of a campaign. Each method is imported only when it is built."""
 
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from closecall.documents import NamedFile, Settings, named
+from closecall.documents import NamedFile, Settings, at, named
+from closecall.methods.estimate.words import describe
 
 if TYPE_CHECKING:
-    from closecall.methods.base import Input, Method
+    from closecall.methods.base import Guide, Input, Method
 
 MAX_RUNS = 100_000_000
 MAX_INPUTS = 100
@@ -42,6 +43,17 @@ class Nsga2(MethodSettings):
         return Nsga2Search(self, inputs, seed)
 
 
+class Coverage(MethodSettings):
+    default_runs: ClassVar[int] = 500
+
+    name: Literal["coverage"]
+
+    def build(self, inputs: dict[str, "Input"], runs: int | None, seed: int) -> "Method":
+        from closecall.methods.coverage import CoverageSearch
+
+        return CoverageSearch(inputs, seed)
+
+
 class Random(MethodSettings):
     name: Literal["random"]
 
@@ -66,4 +78,36 @@ class Table(MethodSettings):
         return []
 
 
-AnyMethod = Annotated[Nsga2 | Random | Table, Field(discriminator="name"), named("nsga2")]
+class Estimate(MethodSettings):
+    default_runs: ClassVar[int] = 300
+
+    name: Literal["estimate"]
+    design: Literal["adaptive", "monte_carlo", "published"] = "adaptive"
+    precision: float | None = Field(
+        None, gt=0, lt=1, description="Stop once the interval's half-width is this share of the probability"
+    )
+
+    @model_validator(mode="after")
+    def _has_an_interval(self) -> Self:
+        if self.precision and self.design == "published":
+            raise at("precision", "the published design has no interval, so it cannot stop at a precision")
+        return self
+
+    def build(self, inputs: dict[str, "Input"], runs: int | None, seed: int, guide: "Guide | None" = None) -> "Method":
+        if self.design == "monte_carlo":
+            from closecall.methods.estimate.monte_carlo import MonteCarlo
+
+            return MonteCarlo(inputs, runs, seed, self.precision)
+        if self.design == "published":
+            from closecall.methods.estimate.published import Published
+
+            return Published(inputs, runs, seed)
+        from closecall.methods.estimate.adaptive import Adaptive
+
+        return Adaptive(inputs, runs, seed, self.precision, guide)
+
+    def describe(self, summary: dict[str, Any]) -> list[str]:
+        return describe(summary)
+
+
+AnyMethod = Annotated[Nsga2 | Coverage | Random | Table | Estimate, Field(discriminator="name"), named("nsga2")]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from closecall.errors import BadInput
-from closecall.pedestrian import contact, loop, motion, objectives, parts
+from closecall.pedestrian import contact, course, loop, motion, objectives, parts
 from closecall.pedestrian.brakes import Brake
 from closecall.pedestrian.ending import HORIZON
 from closecall.pedestrian.plugin import Instances, PluggedDetector
@@ -68,6 +68,12 @@ class PedestrianScene(Scene):
 
     def check_fit(self, inputs: dict[str, Floats]) -> None:
         self.settings.simulator.check_starts(self.plans(inputs, len(next(iter(inputs.values())))))
+
+    def guide(self, inputs: dict[str, Floats]) -> Floats | None:
+        if self.settings.rule == "undetected" or getattr(self.settings.simulator, "profile", "ideal") != "ideal":
+            return None  # failure needs no collision course, or the actors do not move as planned
+        plans = self.plans(inputs, len(next(iter(inputs.values()))))
+        return course.guide(plans, may_slow_early=isinstance(self.settings.brakes, ExternalBrakes))
 
     def start(self, scenario: Scenario) -> World:
         return parts.Road(self.plans(scenario.inputs, 1)[0], self._setup.profile)

@@ -144,6 +144,10 @@ class Scene(ABC):
         """The JSON that a scenario with these inputs carries."""
         return ""
 
+    def guide(self, inputs: dict[str, Floats]) -> Floats | None:
+        """What is known before any run, for an estimate to aim by: see closecall.methods.base.Guide."""
+        return None
+
     def listed(self) -> dict[str, Floats] | None:
         """The scene's own scenarios, by input, which `method: table` runs when it names no file."""
         return None

@@ -1,0 +1,131 @@
+"""closecall.estimate"""
+
+import warnings
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from closecall.api.system import System, check_request, question
+from closecall.documents import explain
+from closecall.errors import BadInput
+from closecall.methods.base import Feedback, Floats, Guide, Input
+from closecall.methods.estimate.adaptive import Adaptive
+from closecall.methods.estimate.words import describe
+from closecall.methods.settings import Estimate
+from closecall.report.estimate import figures_of
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+@dataclass(frozen=True, repr=False)
+class Risk:
+    """An estimate with its runs. Printing it gives the figure with all that it assumes."""
+
+    names: tuple[str, ...]
+    points: Floats  # every run in order, with a column for each input
+    outcomes: Feedback
+    summary: dict[str, Any]  # as in a campaign's summary.json
+    _maps: dict[str, Any] | None
+
+    @property
+    def probability(self) -> float:
+        """Errored runs count as failures. With no failure seen, it is an upper bound."""
+        return self.summary["probability"]
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """95 %. It covers both readings of errored runs."""
+        return tuple(self.summary["interval"])
+
+    @property
+    def basis(self) -> str:
+        return self.summary["estimate"]["basis"]
+
+    @property
+    def assumptions(self) -> list[str]:
+        return self.summary["estimate"]["assumptions"]
+
+    @property
+    def runs(self) -> int:
+        return len(self.points)
+
+    @property
+    def errors(self) -> int:
+        return int(self.outcomes.errored.sum())
+
+    @property
+    def failures(self) -> Floats:
+        """The failing points, in the order found."""
+        return self.points[self.outcomes.failed]
+
+    @property
+    def most_likely_failure(self) -> Floats | None:
+        """The failing point of the highest density; None if no run failed."""
+        likeliest = self.summary["estimate"]["most_likely_failure"]
+        return likeliest and np.array(list(likeliest.values()))
+
+    def figures(self) -> dict[str, "Figure"]:
+        """Plotly figures by caption: the estimate against runs, the surrogate, and the acquisitions."""
+        from plotly.graph_objects import Figure
+
+        columns = dict(zip(self.names, self.points.T, strict=True))
+        drawn = figures_of(self.summary, self._maps, columns, self.outcomes.failed, self.outcomes.errored)
+        return {title: Figure(it).update_layout(title=title, template="plotly_white") for title, it in drawn.items()}
+
+    def __repr__(self) -> str:
+        counts = f"{self.runs} runs, {len(self.failures)} failures, {self.errors} errors."
+        return "\n".join([counts, *describe(self.summary)])
+
+
+def estimate(
+    system: Any,
+    inputs: dict[str, Input],
+    *,
+    runs: int = Estimate.default_runs,
+    seed: int = 1,
+    probabilities: bool = False,
+    guide: Guide | None = None,
+    audit: bool = True,
+    **options: Any,
+) -> Risk:
+    """How often `system` fails when its inputs follow their distributions, from at most `runs` evaluations.
+
+    `system` takes an (n, inputs) array and returns n margins (<= 0 fails), n booleans (True fails) or, with
+    `probabilities`, n failure probabilities. `options` are `design` and `precision`, as in a campaign file.
+    `guide` says what is known without a run; docs/probability.md describes it.
+    `audit=False` spends every run on the surrogate, whose word is then unchecked: it is for comparing methods.
+    """
+    check_request(inputs, runs)
+    try:
+        settings = Estimate.model_validate({"name": "estimate", **options})
+    except ValidationError as error:
+        raise BadInput(explain(error)) from None
+    if not audit and (settings.design != "adaptive" or settings.precision):
+        raise BadInput("audit=False goes only with the default design, and with no precision")
+    method = settings.build(inputs, runs, seed, guide) if audit else Adaptive(inputs, runs, seed, audit=False)
+    box = System(system, probabilities=probabilities)
+    points, batches = [], []
+    for asked, feedback in question(method, box, runs):
+        if feedback.objectives.shape[1] > 1:
+            raise BadInput(
+                f"the system returned shape {feedback.objectives.shape}; an estimate takes one value a point"
+            )
+        points.append(asked)
+        batches.append(feedback)
+    summary = method.summary()
+    risk = Risk(tuple(inputs), np.vstack(points), _joined(batches), summary, summary.pop("maps"))
+    if risk.errors:
+        cause = repr(box.first_error) if box.first_error else "NaN or infinity"
+        warnings.warn(f"{risk.errors} of {risk.runs} runs were errors, first {cause}", RuntimeWarning, stacklevel=2)
+    return risk
+
+
+def _joined(batches: list[Feedback]) -> Feedback:
+    def column(name: str) -> Any:
+        parts = [getattr(batch, name) for batch in batches]
+        return None if any(part is None for part in parts) else np.concatenate(parts)
+
+    return Feedback(**{name: column(name) for name in vars(batches[0])})

@@ -1,0 +1,1 @@
+"""How often a system fails: the default design (`adaptive`), `monte_carlo` and `published`."""

@@ -1,0 +1,66 @@
+"""Runs that teach the surrogate the most. They are picked, not drawn, so no estimate rests on them directly."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from scipy.special import ndtri
+
+from closecall.methods.base import Floats
+from closecall.methods.estimate.belief import Belief, Knowledge
+from closecall.methods.estimate.pool import RAREST, Pool, radius
+
+
+def teach(
+    knowledge: Knowledge, belief: Belief, pool: Pool, count: int, rng: np.random.Generator, *, audited: bool
+) -> Floats:
+    """The next batch: some points on the boundary, and some that look for other failing regions."""
+    known, d = knowledge.u, belief.u.shape[1]
+    if not len(known):
+        return np.vstack([np.zeros((1, d)), explore(pool, np.zeros((1, d)), count - 1, RAREST)])
+    if not knowledge.fitted:  # a thin failing region may be common, so do not look only far out
+        return np.vstack([explore(pool, known, count - count // 3, RAREST), explore(pool, known, count // 3, 0.3)])
+    # An audit must visit every doubt that is left. Without one, verdicts are best spent on toss-ups.
+    toss_ups = not (audited or knowledge.has_margins) and d <= 3
+    exploring = round(count / (2.2 if toss_ups else 3 if d <= 3 else 6))
+    near = refine(knowledge, belief, count - exploring, rng, toss_ups)
+    outside = float(np.clip(0.02 * belief.probability, RAREST, 2e-3))
+    return np.vstack([near, explore(pool, np.vstack([known, near]), count - len(near), outside)])
+
+
+def explore(pool: Pool, known: Floats, count: int, outside: float) -> Floats:
+    """Points far from all runs, within the ball that leaves out the given mass."""
+    d = known.shape[1]
+    reach = radius(d, outside)
+    cube = pool.uniform(1024)
+    direction, depth = ndtri(cube[:, 1:]), reach * cube[:, 0] ** (1 / min(d, 3))
+    candidates = direction * (depth / np.linalg.norm(direction, axis=1))[:, None]
+    gap = cdist(candidates, known).min(1)
+    if d <= 3:
+        gap = np.minimum(gap, 2 * (reach - depth) + 0.15 * reach)  # or half the runs would line the rim
+    chosen = []
+    for _ in range(count):
+        chosen.append(int(gap.argmax()))
+        gap = np.minimum(gap, np.linalg.norm(candidates - candidates[chosen[-1]], axis=1))
+    return candidates[chosen]
+
+
+def refine(knowledge: Knowledge, belief: Belief, count: int, rng: np.random.Generator, toss_ups: bool) -> Floats:
+    """Up to `count` points that together settle the most probability mass near the boundary."""
+    mass = belief.weight * (np.sqrt(belief.doubt) if knowledge.soft else belief.doubt)
+    if toss_ups:
+        mass = mass * (np.abs(belief.score) < 1)
+    if not mass.sum() > 0:  # sure of everything: test it where it is least sure
+        least = np.argsort(np.abs(belief.score), kind="stable")
+        return belief.u[least[belief.broken[least] < 0.5][:count]]
+    index, times = np.unique(rng.choice(len(mass), 200, p=mass / mass.sum()), return_counts=True)
+    covariance = knowledge.surrogate.covariance(knowledge.coordinates(belief.u[index]))
+    noise = knowledge.surrogate.kernel.noise
+    before = np.abs(covariance.diagonal()) + noise
+    informative = np.ones(len(index)) if knowledge.has_margins else np.exp(-(belief.score[index] ** 2) / 2)
+    chosen: list[int] = []
+    for _ in range(min(count, len(index))):
+        variance = np.abs(covariance.diagonal()) + noise
+        gain = informative * (covariance**2 @ (times / before)) / variance
+        gain[chosen] = -1
+        chosen.append(best := int(gain.argmax()))
+        covariance = covariance - np.outer(covariance[best], covariance[best]) / variance[best]
+    return belief.u[index[chosen]]

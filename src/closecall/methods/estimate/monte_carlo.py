@@ -1,0 +1,25 @@
+"""Independent draws from the operational model: the reference, where runs are cheap."""
+
+from closecall.methods.base import Feedback, Floats, Input
+from closecall.methods.estimate.record import Estimator, Figure, binomial, outcomes, reaches
+
+
+class MonteCarlo(Estimator):
+    design = "monte_carlo"
+
+    def __init__(self, inputs: dict[str, Input], runs: int | None, seed: int, precision: float | None = None) -> None:
+        super().__init__(inputs, runs, seed)
+        self._precision = precision
+        self._total = 0.0
+
+    def propose(self) -> Floats:
+        size = 0 if reaches(self.figure(final=False), self._precision) else min(max(20, self.runs // 8), 50_000)
+        if self.budget is not None:
+            size = min(size, self.budget - self.runs)  # the draws are one stream, whatever the batches
+        return self.space.values(self.rng.standard_normal((size, self.space.dimensions)))
+
+    def learn(self, feedback: Feedback) -> None:
+        self._total += float(outcomes(feedback).sum())
+
+    def figure(self, final: bool) -> Figure:
+        return binomial(self._total, self.errors, self.runs)

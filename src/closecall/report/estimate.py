@@ -1,0 +1,83 @@
+"""An estimate's plots, as Plotly figures in plain dicts by caption: the report has no time to import Plotly."""
+
+import html
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from closecall.methods.base import Flags, Floats
+
+if TYPE_CHECKING:
+    from closecall.campaign.results import Results
+
+Figures = dict[str, dict[str, Any]]
+PLOTTED = 2000  # the first runs
+COLOURS = {"pass": "#8fa3b8", "fail": "#d1342f", "error": "#e8a100"}
+ACCENT = "#1f6feb"
+
+
+def figures(results: "Results") -> Figures:
+    from closecall.campaign.store import Store
+
+    with Store(results.folder) as store:
+        maps, runs = store.fact("findings", {}).get("maps"), store.between(0, PLOTTED)
+    columns = {name: runs.column(name) for name in runs.input_names}
+    return figures_of(results.summary, maps, columns, runs.failed, runs.errored)
+
+
+def figures_of(
+    summary: dict[str, Any], maps: dict[str, Any] | None, inputs: dict[str, Floats], failed: Flags, errored: Flags
+) -> Figures:
+    if "estimate" not in summary:
+        return {}
+    drawn = {"The estimate against runs": _progress(summary["estimate"]["history"])}
+    if maps:
+        verdicts = {"pass": ~failed & ~errored, "fail": failed, "error": errored}
+        shown = [inputs[name][:PLOTTED] for name in maps["axes"]]
+        runs = [_runs(verdict, shown, rows[:PLOTTED]) for verdict, rows in verdicts.items() if rows.any()]
+        drawn["The surrogate's chance of failure, with the runs"] = _map(maps, maps["surrogate"], "#f0928e", runs)
+        drawn |= {f"Acquisition: {name}": _map(maps, z, ACCENT, []) for name, z in maps["acquisitions"].items()}
+    return drawn
+
+
+def _progress(history: list[dict[str, Any]]) -> dict[str, Any]:
+    x, y = ([row[key] for row in history] for key in ("runs", "probability"))
+    low, high = np.array([row["interval"] for row in history]).T
+    traces = [{"x": x, "y": y, "mode": "lines+markers", "name": "estimate", "line": {"color": ACCENT}}]
+    top = 3 * y[-1]
+    if not (low[-1] == 0 and high[-1] == 1):
+        edge = {"x": x, "mode": "lines", "line": {"width": 0}, "name": "95 % interval"}
+        band = {"y": high.tolist(), "fill": "tonexty", "fillcolor": "rgba(31, 111, 235, 0.18)"}
+        traces = [edge | {"y": low.tolist(), "showlegend": False}, edge | band, *traces]
+        top = max(min(top, 1.1 * high.max()), 1.3 * high[-1])  # the first intervals would flatten the rest
+    layout = {
+        "xaxis": {"title": {"text": "runs"}, "rangemode": "tozero"},
+        "yaxis": {"title": {"text": "failure probability"}, "range": [0, min(top, 1.05)], "exponentformat": "e"},
+        "showlegend": True,
+    }
+    return {"data": [{"type": "scatter", **trace} for trace in traces], "layout": layout}
+
+
+def _runs(verdict: str, columns: list[Floats], rows: Flags) -> dict[str, Any]:
+    x = columns[0][rows]
+    y = columns[1][rows] if len(columns) > 1 else np.full(len(x), float(verdict != "pass"))
+    marker = {"color": COLOURS[verdict], "size": 5, "line": {"color": "white", "width": 0.5}}
+    return {"type": "scatter", "mode": "markers", "name": verdict, "x": x.tolist(), "y": y.tolist(), "marker": marker}
+
+
+def _map(maps: dict[str, Any], z: list[list[float]], colour: str, runs: list[dict[str, Any]]) -> dict[str, Any]:
+    names, axes = [html.escape(name) for name in maps["axes"]], list(maps["axes"].values())  # Plotly reads markup
+    if len(axes) == 1:
+        field = {"type": "scatter", "mode": "lines", "x": axes[0], "y": z[0], "line": {"color": colour}}
+    else:
+        field = {"type": "heatmap", "x": axes[0], "y": axes[1], "z": z, "zmin": 0, "zsmooth": "best"}
+        field |= {"colorscale": [[0, "#ffffff"], [1, colour]], "colorbar": {"thickness": 10}}
+    fixed = [f"{html.escape(name)} {value:.3g}" for name, value in maps["fixed"].items()]
+    where = f"<br><sub>the plane at {', '.join(fixed[:4])}{', …' * (len(fixed) > 4)}</sub>" if fixed else ""
+    layout = {
+        "xaxis": {"title": {"text": names[0] + where}, "automargin": True},
+        "yaxis": {"title": {"text": "".join(names[1:])}},
+        "showlegend": bool(runs),
+        "legend": {"orientation": "h", "y": 1.1},
+    }
+    return {"data": [field | {"showlegend": False}, *runs], "layout": layout}
