@@ -21,7 +21,7 @@ class Audit:
 
     def __init__(self) -> None:
         self.runs = 0
-        self._shares = 0.0
+        self._shares, self._eventful = 0.0, False
         self._means: dict[str, float] = defaultdict(float)
         self._squares: dict[str, float] = defaultdict(float)
 
@@ -29,6 +29,7 @@ class Audit:
         """`worth` is how much each run counts against those of other batches. It must not depend on any outcome."""
         share = len(outcome) * worth
         means = {"anchor": batch.anchor, "misjudged": float(batch.weight @ np.abs(outcome - batch.guess))}
+        self._eventful |= bool(outcome.any() or errored.any())
         squares = {
             "foreseen": batch.foreseen,
             "pool": batch.pool_variance,
@@ -56,7 +57,7 @@ class Audit:
     def figure(self) -> Figure:
         low, if_errors_pass, _ = self._reading("errors pass", self._square("edge"))
         _, probability, high = self._reading("errors fail", max(self._square("edge"), self._square("error")))
-        if probability <= 0:
+        if probability <= 0 or not self._eventful:
             return Figure(high, (0.0, high), "upper_bound") if high > 0 else Figure(1.0, (0.0, 1.0), "upper_bound")
         return Figure(probability, (low, high), "audit", if_errors_pass)
 

@@ -120,8 +120,8 @@ class Knowledge:
         """
         young = young or self.thin(belief)
         rough = 1.0 if young else belief.unsettled**2 / (belief.unsettled**2 + HALF_ROUGH**2)
-        foreseen = belief.weight @ belief.expected if self.has_margins else belief.probability
-        if not young and (self.soft or rough < 0.05 or max(foreseen, measured) < COMMON):
+        common = max(float(belief.weight @ belief.expected), measured) > COMMON
+        if not young and not (common and rough > 0.05 and not self.soft and (self.has_margins or self._guide)):
             return belief
         u = self.u[~self._errored]
         scores = self.surrogate.left_out_scores(self.coordinates(u)) if self.fitted else np.zeros(len(u))

@@ -36,7 +36,8 @@ def emphasis(belief: Belief) -> Floats:
         # Where the surrogate is sure, trust only its ranking: each tenfold of mass gets as many runs as the last.
         (smooth * tail, 1 / belief.rank),
         # A root would be best for true chances; the odds model's are too flat.
-        (rough * (1 - FLAT), belief.odds**0.7 * np.sqrt(1 - 0.7 * belief.odds)),
+        (rough * (0.9 - FLAT), belief.odds**0.7 * np.sqrt(1 - 0.7 * belief.odds)),
+        (rough * 0.1, belief.expected),  # a small failing region is too fine for the odds model
         (rough * FLAT, np.ones_like(belief.weight)),
         (0.5, np.sqrt(belief.broken)),
     ]
