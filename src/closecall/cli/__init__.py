@@ -6,12 +6,13 @@ from typing import Annotated
 import typer
 
 from closecall import __version__
-from closecall.cli import compare, doctor, export, ideal, intersection, replay, report, run, score
+from closecall.cli import compare, contract, doctor, export, ideal, intersection, replay, report, run, score
 from closecall.errors import BadInput, CannotFinish
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(run.run)
 app.command()(doctor.doctor)
+app.command()(contract.contract)
 app.command()(replay.replay)
 app.command()(score.score)
 app.command()(report.report)

@@ -1,5 +1,6 @@
 """closecall doctor"""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -17,9 +18,14 @@ def doctor(campaign: Annotated[Path, typer.Argument(metavar="CAMPAIGN.yaml")], o
     from closecall.nodes.doctor import examine
     from closecall.signals import stop_on_signals
 
-    healthy = True
     with stop_on_signals() as stop:
-        for ok, sentence in examine(settings, stop):
-            print(f"{'ok    ' if ok else 'CHANGE'} {sentence}", flush=True)
-            healthy &= ok
+        tell(examine(settings, stop))
+
+
+def tell(findings: Iterable[tuple[bool, str]]) -> None:
+    """Print each finding as it comes, and exit with 1 if any is bad."""
+    healthy = True
+    for ok, sentence in findings:
+        print(f"{'ok    ' if ok else 'CHANGE'} {sentence}", flush=True)
+        healthy &= ok
     raise typer.Exit(0 if healthy else 1)

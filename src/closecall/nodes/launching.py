@@ -54,7 +54,7 @@ def launched_campaign(context: LaunchContext) -> Campaign:
     return load_campaign(path, overrides)
 
 
-def _flag(context: LaunchContext, name: str) -> bool:
+def flag(context: LaunchContext, name: str) -> bool:
     value = context.launch_configurations.get(name, "false").lower()
     if value not in ("true", "false", "1", "0"):
         raise BadInput(f"{name} must be true or false, not {value}")
@@ -64,7 +64,7 @@ def _flag(context: LaunchContext, name: str) -> bool:
 def _start(context: LaunchContext, *, serve: bool) -> list[Any]:
     campaign, given = launched_campaign(context), context.launch_configurations
     out, options = Path(given["out"]) if given["out"] else None, ["--serve"] if serve else []
-    options += ["--fail-on-failure"] if _flag(context, "fail_on_failure") else []
+    options += ["--fail-on-failure"] if flag(context, "fail_on_failure") else []
     held = ExitStack()
     environment = held.enter_context(claimed_network(campaign, shared=serve))
     if serve:
@@ -72,7 +72,7 @@ def _start(context: LaunchContext, *, serve: bool) -> list[Any]:
         folder = new_folder(out or Path("results"), ".graph")
         (folder / RESOLVED_NAME).write_text(as_yaml(campaign), encoding="utf-8")
     else:
-        _, folder = set_up(campaign, out, Path(given["campaign"]).stem, resume=_flag(context, "resume"))
+        _, folder = set_up(campaign, out, Path(given["campaign"]).stem, resume=flag(context, "resume"))
     (folder / "logs").mkdir(exist_ok=True)
 
     def node(name: str, *more: str, **how: Any) -> Node:

@@ -49,7 +49,7 @@ class RelayNode(SimulatorNode, Generic[Kind]):
         self._is_first_try = True
 
     def prepare(self) -> None:
-        if self.is_connected():
+        if self.is_connected() and not self.command_failure():
             return
         settings, first, self._is_first_try = self.settings, self._is_first_try, False
         command = settings.restart_command or (self.stand_in_command() if settings.stand_in is True else None)
@@ -74,12 +74,16 @@ class RelayNode(SimulatorNode, Generic[Kind]):
 
         def while_alive() -> Any:
             found = poll()
-            ending = not found and self._process and self._process.how_it_ended()
-            if ending and not ending.startswith("exited with status 0"):  # it may leave the simulator running
-                raise RunError(f"{self.settings.version} {ending}")
+            if not found and (failure := self.command_failure()):
+                raise RunError(failure)
             return found
 
         return self.wait_for(while_alive, inboxes, seconds=seconds, every=every, steadfast=True)
+
+    def command_failure(self) -> str:
+        """How the command that started the simulator has failed. One that exits with 0 has left it running."""
+        ending = self._process and self._process.how_it_ended()
+        return f"{self.settings.version} {ending}" if ending and not ending.startswith("exited with status 0") else ""
 
     def observed_run(self, scenario: Scenario) -> ObservedRun:
         if not isinstance(self.scene, PedestrianScene):

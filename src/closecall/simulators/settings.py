@@ -8,6 +8,7 @@ from closecall import __version__
 from closecall.documents import named
 from closecall.simulators.base import SimulatorSettings
 from closecall.simulators.carla import Carla
+from closecall.simulators.prosivic.settings import ProSivic
 
 BUILTIN_VERSION = f"builtin {__version__}"
 
@@ -20,4 +21,4 @@ class Builtin(SimulatorSettings):
     )
 
 
-Simulator = Annotated[Builtin | Carla, Field(discriminator="name"), named("builtin")]
+Simulator = Annotated[Builtin | Carla | ProSivic, Field(discriminator="name"), named("builtin")]

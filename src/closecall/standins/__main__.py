@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from closecall.errors import BadInput
-from closecall.standins import carla
+from closecall.standins import carla, prosivic
 from closecall.standins.faults import Faults
 
 
@@ -26,7 +26,28 @@ def _parser() -> argparse.ArgumentParser:
     bridge.add_argument("--wait-for-control", action="store_true", help="the bridge's wait for a vehicle control")
     bridge.add_argument("--step", type=float, default=0.05, help="fixed_delta_seconds")
     bridge.add_argument("--first-id", type=int, default=24, help="of the first actor")
+    sivic = choice("prosivic", prosivic.FAULTS)
+    sivic.add_argument("--port", type=int, default=4444, help="on loopback")
+    sivic.add_argument("--domain", type=int, default=15)
+    sivic.add_argument("--tag", default="", help="a Cyclone DDS domain tag")
     return parser
+
+
+def _carla(given: argparse.Namespace) -> None:
+    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    os.environ["AMENT_PREFIX_PATH"] = os.environ.get("AMENT_PREFIX_PATH") or sys.prefix
+    from closecall.standins.carla.bridge import serve
+    from closecall.standins.carla.server import Server
+
+    server = Server(given.town, given.step, Faults(given.fault, carla.FAULTS), given.first_id)
+    server.opendrive = Path(given.town).read_text() if given.town.endswith(".xodr") else ""
+    serve(server, waits_for_control=given.wait_for_control)
+
+
+def _prosivic(given: argparse.Namespace) -> None:
+    from closecall.standins.prosivic.server import serve
+
+    serve(given.port, given.domain, given.tag, Faults(given.fault, prosivic.FAULTS))
 
 
 def main() -> int:
@@ -34,14 +55,7 @@ def main() -> int:
     signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
-        os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
-        os.environ["AMENT_PREFIX_PATH"] = os.environ.get("AMENT_PREFIX_PATH") or sys.prefix
-        from closecall.standins.carla.bridge import serve
-        from closecall.standins.carla.server import Server
-
-        server = Server(given.town, given.step, Faults(given.fault, carla.FAULTS), given.first_id)
-        server.opendrive = Path(given.town).read_text() if given.town.endswith(".xodr") else ""
-        serve(server, waits_for_control=given.wait_for_control)
+        (_carla if given.simulator == "carla" else _prosivic)(given)
     except (BadInput, OSError, ModuleNotFoundError) as error:
         print(f"closecall: the stand-in cannot start: {error}", file=sys.stderr)
         return 2
