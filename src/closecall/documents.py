@@ -1,9 +1,10 @@
 """YAML files that users write: read within limits, checked against a model, refused with the place and the cause."""
 
 import difflib
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import yaml
 from pydantic import (
@@ -18,6 +19,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from closecall.errors import BadInput
+from closecall.files import read_limited
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
@@ -54,13 +56,19 @@ class Settings(BaseModel):
             kind = fields[name].annotation
             if isinstance(value, bool) and kind in (int, float, int | None, float | None):
                 raise PydanticCustomError("not_a_number", "expected a number, not yes or no", {"key": str(key)})
-            matched[name] = value.lower() if isinstance(value, str) and get_origin(kind) is Literal else value
+            matched[name] = value.lower() if isinstance(value, str) and value.lower() in _words(kind) else value
         return matched
 
     def files(self) -> Iterator[Path]:
         """Every file or folder that these settings name. Results record their hashes."""
         for _, value in self:
             yield from _files_in(value)
+
+
+def _words(kind: Any) -> tuple[Any, ...]:
+    """The fixed words that an annotation allows."""
+    parts = get_args(kind)
+    return parts if get_origin(kind) is Literal else tuple(word for part in parts for word in _words(part))
 
 
 def _files_in(value: Any) -> Iterator[Path]:
@@ -109,6 +117,15 @@ NamedFile = Annotated[Path, AfterValidator(_existing)]
 Model = TypeVar("Model", bound=BaseModel)
 
 
+class _Loader(yaml.CSafeLoader):
+    """YAML 1.1 reads 010 as 8, 8:00 as 480, and a date as no text. Here they stay as they are written."""
+
+    def resolve(self, kind: Any, value: str, implicit: Any) -> str:
+        tag = super().resolve(kind, value, implicit)
+        is_odd_number = tag.endswith((":int", ":float")) and re.fullmatch(r"[-+]?0[\d_]+|.*:.*|.{100,}", value)
+        return self.DEFAULT_SCALAR_TAG if is_odd_number or tag.endswith((":timestamp", ":value")) else tag
+
+
 class Document:
     """The values of one YAML file, and the line or override that each came from."""
 
@@ -117,12 +134,7 @@ class Document:
         self._origins: dict[Place, str] = {}
         self._own_paths: set[Path] = set()  # the file's values, any of which may be a path
         self._overridden_paths: set[Path] = set()
-        try:
-            if path.stat().st_size > MAX_BYTES:
-                raise BadInput(f"{path}: larger than the limit of {MAX_BYTES:,} bytes")
-            self.values = self._parse(path.read_bytes(), str(path), ()) or {}
-        except OSError as error:
-            raise BadInput(f"{path}: {error.strerror}") from None
+        self.values = self._parse(read_limited(path, MAX_BYTES), str(path), ()) or {}
         if not isinstance(self.values, dict):
             raise BadInput(f"{path}: expected lines of `key: value`")
 
@@ -185,7 +197,7 @@ class Document:
     def _parse(self, source: bytes | str, origin: str, root: Place) -> Any:
         try:
             self._check_depth(source, origin)
-            loader = yaml.CSafeLoader(source)
+            loader = _Loader(source)
             node = loader.get_single_node()
             if node is None:
                 return None
@@ -193,7 +205,9 @@ class Document:
             return loader.construct_document(node)
         except yaml.MarkedYAMLError as error:
             line = f", line {error.problem_mark.line + 1}" if error.problem_mark and not root else ""
-            raise BadInput(f"{origin}{line}: not valid YAML: {error.problem}") from None
+            has_tabs = isinstance(source, bytes) and re.search(rb"^ *\t", source, re.MULTILINE)
+            hint = ". Indent with spaces, not tabs" if has_tabs else ""
+            raise BadInput(f"{origin}{line}: not valid YAML: {error.problem}{hint}") from None
         except yaml.YAMLError:
             raise BadInput(f"{origin}: not UTF-8 text") from None
 
@@ -220,6 +234,8 @@ class Document:
                         raise BadInput(f"{origin}, line {key.start_mark.line + 1}: {key.value} is given twice")
                     seen.add(str(key.value).lower())
                     pending.append(((*place, str(key.value)), item, key.start_mark.line))
+            elif [str(key).lower() for key in place] == ["label"]:
+                node.tag = _Loader.DEFAULT_SCALAR_TAG  # version 1.10 is not 1.1
             elif not root:
                 self._own_paths.add(Path(node.value))
             else:

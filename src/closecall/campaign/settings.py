@@ -64,11 +64,6 @@ class Ray(GraphSettings):
     ] = None
     each: Literal["ros", "local"] | None = Field(None, description="A worker's engine; ros where ROS is installed")
 
-    @field_validator("each", mode="before")
-    @classmethod
-    def _any_case(cls, given: Any) -> Any:
-        return given.lower() if isinstance(given, str) else given
-
 
 class Record(Settings):
     name: Literal["failures", "all", "none"] = "failures"
@@ -97,12 +92,15 @@ class Campaign(SceneSettings):
 
     @model_validator(mode="after")
     def _inputs_fit(self) -> Self:
+        known = [*self.input_specs(), *self.simulator.input_specs()]
+        spelt = {name.lower(): name for name in known}
+        for name in [name for name in self.inputs if name not in known and name.lower() in spelt]:
+            self.inputs[spelt[name.lower()]] = self.inputs.pop(name)
         specs = self.all_input_specs()
         if len(specs) > MAX_INPUTS:
             raise at("scene", f"more than the limit of {MAX_INPUTS} inputs")
         for name in self.inputs:
             if name not in specs:
-                known = [*self.input_specs(), *self.simulator.input_specs()]
                 raise at(f"inputs.{name}", f"unknown input; {suggest(name, known)}")
         for name, (low, high) in self.ranges().items():
             if low > high:
