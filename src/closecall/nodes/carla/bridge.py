@@ -50,7 +50,7 @@ class Bridge:
         self._echo = self.inbox(CarlaEgoVehicleStatus, f"{EGO}/vehicle_status")
         self._ids: dict[str, int] = {}  # what this run has spawned, by path, parents first
         self._announced: set[str] = set()  # the paths whose topics exist
-        self._pseudo_ids = [0, 0]  # the first and the latest of this session
+        self._pseudo_ids = [-1, -1]  # the first and the latest of this session
         self._latest_id = 0
         self._control_is_due = False
         self.is_connected = False
@@ -81,6 +81,8 @@ class Bridge:
             self._insist(lambda: caller.ask(request), caller.take, caller, deadline, seconds)  # noqa: B023
         self.world = self._await(lambda: _newest(self._world_info) or self.world, self._world_info, "its world")
         check_world(self.world)
+        self._call(self._destroyer, DestroyObject.Request(id=self._pseudo_ids[0]))  # an earlier session's
+        self._latest_id = 0
         self._pseudo_ids = [self._spawn("sensor.pseudo.objects", "objects", Pose(), 0, {})] * 2
         leftovers = self._look_around()
         for it in leftovers:  # of a relay that was killed; the bridge refuses those that it did not spawn
@@ -107,11 +109,9 @@ class Bridge:
     def id_of(self, path: str) -> int | None:
         return self._ids.get(path)
 
-    def check_ids(self) -> None:
+    def is_short_of_ids(self) -> bool:
         """The bridge confuses an actor with a pseudo actor of the same id, and both kinds of id only grow."""
-        if self._pseudo_ids[0] - ID_ROOM < self._latest_id < self._pseudo_ids[1] + ID_ROOM:
-            self.is_connected, self._latest_id = False, 0
-            raise Unavailable("CARLA's actor ids have reached the bridge's own: restart the server and the bridge")
+        return self.is_connected and self._pseudo_ids[0] - ID_ROOM < self._latest_id < self._pseudo_ids[1] + ID_ROOM
 
     def register(self) -> None:
         """One step, in which the bridge makes the topics of what was spawned; then wait until they are matched."""

@@ -31,11 +31,10 @@ class CarlaSession(RelayNode[Carla]):
     def prepare(self) -> None:
         if self._missing:
             raise Unavailable(self._missing)
-        try:
-            self.bridge.check_ids()
-        except Unavailable:
+        if self.bridge.is_short_of_ids():
             if not (self.settings.restart_command or self.settings.stand_in is True):
-                raise
+                raise Unavailable("CARLA's actor ids have reached the bridge's own: restart the server and the bridge")
+            self.bridge.is_connected = False
         super().prepare()
 
     def connect(self, seconds: float) -> None:
