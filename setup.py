@@ -139,6 +139,7 @@ setup(
         "dev": [
             "hypothesis",
             "import-linter",
+            "jsonschema",
             "mypy",
             "playwright",
             "pytest",

@@ -20,6 +20,7 @@ SCENES = {
     "ncap_cpla_fast": "closecall.pedestrian.ncap:CplaFast",
     "intersection": "closecall.intersection.drive.settings:IntersectionSettings",
 }
+DEFAULT_SCENE = "pedestrian_crossing"
 RESOLVED_NAME = "campaign.yaml"
 
 
@@ -35,7 +36,7 @@ def load_campaign(
     document = Document(path)
     document.override(overrides)
     keys = {str(key).lower(): key for key in document.values}
-    scene = str(document.values.pop(keys.get("scene"), "pedestrian_crossing"))
+    scene = str(document.values.pop(keys.get("scene"), DEFAULT_SCENE))
     if ":" in scene or scene.endswith(".py"):
         document.values["scene"] = scene
         model = own_model(document, stored=stored)

@@ -122,6 +122,7 @@ def serving(node: Node, *, own_goal_only: bool) -> Iterator[Goals]:
     executor = SingleThreadedExecutor(context=node.context)
     executor.add_node(node)
     goals, ending = Goals(node, executor, uuid.uuid4().hex if own_goal_only else None), threading.Event()
+    alarm = node.create_guard_condition(lambda: None)  # spin_once returns only after a callback
 
     def spin() -> None:
         while not ending.is_set():
@@ -135,7 +136,7 @@ def serving(node: Node, *, own_goal_only: bool) -> Iterator[Goals]:
         yield goals
     finally:
         ending.set()
-        executor.wake()
+        alarm.trigger()
         thread.join()
         executor.shutdown()
 

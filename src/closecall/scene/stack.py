@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
@@ -12,7 +12,10 @@ from closecall.sensors.settings import Rate
 
 TOPIC = r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$"
 Topic = Annotated[str, Field(pattern=TOPIC)]
-Command = Annotated[list[str], BeforeValidator(lambda text: shlex.split(text) if isinstance(text, str) else text)]
+Command = Annotated[
+    list[str],
+    BeforeValidator(lambda it: shlex.split(it) if isinstance(it, str) else it, json_schema_input_type=str | list[Any]),
+]
 Folder = Annotated[str, AfterValidator(lambda text, info: str(locate(text, info)))]
 
 

@@ -132,8 +132,8 @@ def test_one_stack_that_the_user_started_serves_two_campaigns(tmp_path):
 def test_the_example_has_a_real_weakness_and_worse_stacks_do_plainly_worse(tmp_path):
     points = uniform_points(300, seed=1)
     points = points[points[:, 4] > 15]
-    course = run_points(points).failed
-    points = [*points[course][:8], *points[~course][:4]]
+    margin = run_points(points).column("margin")
+    points = [*points[margin <= 0][:8], *points[margin > 3][:3]]
     changes = {
         "example": (),
         "late": ("detector.latency=1",),

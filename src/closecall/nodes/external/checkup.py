@@ -12,13 +12,15 @@ from closecall.nodes import graph
 from closecall.nodes.external.wiring import outside_nodes, wiring_faults
 from closecall.nodes.link import ros_node
 
-DISCOVERY = 1.5  # s for a new participant to learn the graph; nothing says when it has
+DISCOVERY = 8.0  # s for a new participant to learn the graph; only a faulty one takes it all
 ANSWER_WITHIN = 3.0  # s
 
 
 def check_stack(campaign: Campaign) -> Iterator[tuple[bool, str]]:
     with ros_node("_doctor", graph.ros_arguments(campaign)) as node:
-        time.sleep(DISCOVERY)
+        deadline = time.monotonic() + DISCOVERY
+        while not _all_known(node, campaign) and time.monotonic() < deadline:
+            time.sleep(0.05)
         faults = list(wiring_faults(node, campaign))
         yield from ((False, fault) for fault in faults)
         if not faults:
@@ -28,6 +30,15 @@ def check_stack(campaign: Campaign) -> Iterator[tuple[bool, str]]:
             if uses is not None:
                 advice = "is set" if uses else "is false: start it with --ros-args -p use_sim_time:=true"
                 yield uses, f"use_sim_time on node {name} {advice}"
+
+
+def _all_known(node: Node, campaign: Campaign) -> bool:
+    """Nothing says when discovery is complete, so a fault counts only if it lasts."""
+    outputs = [node.resolve_topic_name(stack.topic) for stack in campaign.external_stacks()]
+    writers = {
+        (it.node_name, it.node_namespace) for topic in outputs for it in node.get_publishers_info_by_topic(topic)
+    }
+    return bool(writers & set(outside_nodes(node, campaign))) and not any(wiring_faults(node, campaign))
 
 
 def _uses_sim_time(node: Node, other: str) -> bool | None:

@@ -1,0 +1,65 @@
+"""The coordinator as an action server, from a real client."""
+
+import json
+import subprocess
+
+import pytest
+from action_msgs.msg import GoalStatus
+from support.action import Client
+from support.command import rows
+from support.scenes import campaign_of
+
+from closecall.campaign.file import as_yaml
+from closecall.nodes import graph
+from closecall.nodes.link import ros_node
+from closecall.nodes.supervisor import running_workers
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    results, campaign = tmp_path_factory.mktemp("served"), campaign_of("engine.name=ros")
+    (folder := results / ".graph").mkdir()
+    (folder / "campaign.yaml").write_text(as_yaml(campaign))
+    command = ["timeout", "-s", "KILL", "280", *graph.command("coordinator", folder), "--serve"]
+    with running_workers(campaign, folder), subprocess.Popen(command) as coordinator, ros_node("client", []) as node:
+        try:
+            yield Client(node, results)
+        finally:
+            coordinator.terminate()
+            assert coordinator.wait(60) == 0
+
+
+def test_progress_a_second_goal_cancel_and_resume(client):
+    handle = client.send("budget.runs=5000", "seed=3", name="long")
+    client.await_runs(5)
+    progress = client.feedback[-1]
+    assert progress.planned_runs == 5000 and {it.name for it in progress.front[0].values} >= {"min_dist", "margin"}
+    assert not client.send().accepted
+    client.answer(handle.cancel_goal_async())
+    cancelled = client.answer(handle.get_result_async())
+    kept = rows(client.results / "long")
+    assert cancelled.status == GoalStatus.STATUS_CANCELED and cancelled.result.runs == len(kept) >= 5
+
+    resumed = client.run(f"budget.runs={len(kept) + 3}", "seed=3", name="long", resume=True)
+    assert resumed.status == GoalStatus.STATUS_SUCCEEDED and json.loads(resumed.result.summary)["finished"]
+    assert rows(client.results / "long")[:-3] == kept
+
+
+def test_a_goal_may_run_a_table_in_the_results_folder(client):
+    (client.results / "t.csv").write_text("40,-5,90,2,10\n")
+    assert client.run("method.name=table", "method.file=t.csv").result.runs == 1
+
+
+@pytest.mark.parametrize(
+    ("overrides", "name", "cause"),
+    [
+        (["detector.name=python"], "", "may set only"),
+        (["method={name: table, file: ../t.csv}"], "", "must lie inside"),
+        ([], "../elsewhere", "plain folder name"),
+        (["budget.runs=-1"], "", "budget.runs"),
+    ],
+)
+def test_a_goal_can_neither_run_code_nor_leave_the_results_folder(client, overrides, name, cause):
+    refused = client.run(*overrides, name=name)
+    assert refused.status == GoalStatus.STATUS_ABORTED and refused.result.exit_status == 2
+    assert cause in refused.result.message
