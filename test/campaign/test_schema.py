@@ -8,10 +8,7 @@ from support.paths import ROOT
 
 from closecall.campaign.file import load_campaign
 
-CAMPAIGNS = [
-    file
-    for file in [*ROOT.glob("config/*.yaml"), *ROOT.glob("config/ncap/*.yaml"), *ROOT.glob("examples/*/campaign.yaml")]
-]
+CAMPAIGNS = [*ROOT.glob("config/*.yaml"), *ROOT.glob("config/ncap/*.yaml"), *ROOT.glob("examples/*/campaign.yaml")]
 
 
 @pytest.fixture(scope="module")
