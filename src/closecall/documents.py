@@ -120,7 +120,7 @@ Model = TypeVar("Model", bound=BaseModel)
 class _Loader(yaml.CSafeLoader):
     """YAML 1.1 reads 010 as 8, 8:00 as 480, and a date as no text. Here they stay as they are written."""
 
-    def resolve(self, kind: Any, value: str, implicit: Any) -> str:
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
         tag = super().resolve(kind, value, implicit)
         is_odd_number = tag.endswith((":int", ":float")) and re.fullmatch(r"[-+]?0[\d_]+|.*:.*|.{100,}", value)
         return self.DEFAULT_SCALAR_TAG if is_odd_number or tag.endswith((":timestamp", ":value")) else tag
