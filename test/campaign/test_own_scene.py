@@ -19,9 +19,11 @@ def file(tmp_path):
     return shutil.copytree(ROOT / "examples/own_scene", tmp_path / "scene") / "bus_stop.yaml"
 
 
-@pytest.mark.parametrize("method", ["nsga2", "random"])
+@pytest.mark.parametrize("method", ["nsga2", "random", "coverage", "estimate"])
 def test_it_works_with_every_method(file, tmp_path, method):
-    results = campaign(tmp_path / "out", f"method.name={method}", file=file)
+    names = ("car_speed", "ped_speed", "gap", "sets_off") * (method == "estimate")
+    distributions = [f"inputs.{name}.distribution.name=uniform" for name in names]
+    results = campaign(tmp_path / "out", f"method.name={method}", "budget.runs=40", *distributions, file=file)
     assert (results.summary["errors"], results.exit_status()) == (0, 0)
     assert results.summary["failures"]
     assert list(results.summary["tested"]["files"]) == [str(file.with_suffix(".py"))]

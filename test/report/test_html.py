@@ -103,10 +103,10 @@ def test_the_controls_work(tmp_path, show):
     assert 0 < page.evaluate("hypervolume.data[0].y.at(-1)") <= 1
 
 
-def test_a_search_shows_no_share_of_failures(tmp_path, show):
-    page = show(campaign(tmp_path))
-    assert "no probability" in page.inner_text(".findings")
-    assert "%" not in page.inner_text("header")
+def test_a_search_shows_no_share_of_failures(tmp_path):
+    text = campaign(tmp_path).folder.joinpath("report.html").read_text().partition("<body>")[2].partition("<script")[0]
+    assert "their share is no probability" in text
+    assert "How often it fails" not in text
 
 
 def test_errors_and_missing_runs_never_leave_it_green(tmp_path, show):
@@ -169,6 +169,13 @@ def test_a_bag_gives_the_same_animation_as_a_rerun(tmp_path):
     again = Projector(results).film(results.worst, 0)
     assert ("bag" in bagged["source"], "bag" in again["source"]) == (True, False)
     assert bagged["frames"] == again["frames"]
+
+
+def test_an_estimate_has_its_own_section(tmp_path, show):
+    results = campaign(tmp_path, "budget.runs=100", file=CONFIG / "risk.yaml")
+    page = show(results)
+    assert f"{results.summary['probability']:.3g}" in page.inner_text("#estimate .figure")
+    assert page.locator("#estimate .js-plotly-plot").count() == page.locator("#estimate h3").count() > 1
 
 
 def test_an_ncap_grid_is_a_matrix(tmp_path, show):

@@ -54,8 +54,8 @@ def load_own_scene(folder: Path) -> None:
 
 
 def _has_changed(tested: dict[str, Any]) -> bool:
-    """The scene's file is the first of those that were tested."""
-    return next(iter(tested["files"]), None) in changed_files(tested)
+    """Any of the Python files may be one that the scene imports."""
+    return any(file.endswith(".py") for file in changed_files(tested))
 
 
 def _model_of(reference: str) -> type[Campaign]:
@@ -106,10 +106,14 @@ def _stand_in(reference: str, recorded: dict[str, Any], *, changed: bool) -> typ
             return super().control() or (Part() if recorded["controlled"] else None)
 
         def caveats(self) -> list[str]:
-            return [*recorded["caveats"], *["The scene's file has changed or gone since these runs."] * changed]
+            return [*recorded["caveats"], *["A Python file has changed or gone since these runs."] * changed]
 
         def build(self) -> NoReturn:
-            state = "has changed or gone since these runs" if changed else "is loaded only with --load-scene"
+            state = (
+                "or another Python file has changed or gone since these runs"
+                if changed
+                else "is loaded only with --load-scene"
+            )
             raise BadInput(f"the scene {reference} {state}")
 
         def place(self, inputs: dict[str, Any]) -> NoReturn:

@@ -15,6 +15,7 @@ from closecall.campaign.file import RESOLVED_NAME
 from closecall.campaign.folder import replacing
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
+from closecall.report import estimate
 from closecall.report.films import Projector
 from closecall.report.matrix import ncap_matrix
 from closecall.report.plots import PLOTTED, plot_data, units_of
@@ -36,19 +37,20 @@ def write_html(results: Results, surveyed: Survey, regions: Regions | None) -> N
     data = plot_data(results, surveyed) | {
         "films": [projector.film(shown, row) for row in range(len(shown))],
         "roads": ladder.roads if ladder else None,
-        "figures": _estimate_figures(results),
+        "figures": estimate.figures(results),
         "replay": replay_command(results, 0).removesuffix("0"),
     }
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(PAGE), autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True
     )
-    templates.filters |= {"counted": counted, "thousands": "{:,}".format, "short": "{:.3g}".format}
+    templates.filters |= {"counted": counted, "thousands": "{:,}".format}
     page = templates.get_template("report.html.j2").stream(
         summary=results.summary,
         campaign=results.campaign,
         settings=(results.folder / RESOLVED_NAME).read_text("utf-8"),
         verdict=verdict_of(results.summary),
         findings=findings(results),
+        estimated=results.campaign.method.describe(results.summary) if results.summary["method"] == "estimate" else [],
         regions=regions,
         cases=[_case(results, shown, row) for row in range(len(shown))],
         matrix=ncap_matrix(results),
@@ -116,10 +118,6 @@ def _ladder(results: Results, surveyed: Survey) -> "Ladder | None":
     from closecall.report.ladder import ladder_of
 
     return ladder_of(results, surveyed)
-
-
-def _estimate_figures(results: Results) -> dict[str, Any]:
-    return {}
 
 
 def _plotly() -> Path:

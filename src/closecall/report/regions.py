@@ -56,7 +56,7 @@ def find_regions(results: Results, surveyed: Survey) -> Regions | None:
         return None
     # Failures weigh as much as passes in all, or the best rule for rare failures would be that nothing fails.
     weights = np.where(failed, 1 / failed.sum(), 1 / (~failed).sum())
-    steps = 10 ** np.floor(np.log10(np.maximum(np.ptp(known.inputs, axis=0), 1e-9) / 20))  # for bounds of few digits
+    steps = 10 ** np.floor(np.log10(np.maximum(np.ptp(known.inputs, axis=0), 1e-9) / 15))  # for bounds of few digits
     boxes = failing_boxes(
         (known.inputs / steps).round() * steps, failed, weights, depth=DEPTH, least=max(LEAST, len(known) // 50)
     )

@@ -60,7 +60,7 @@
     context.roundRect(-length / 2, -width / 2, length, width, Math.min(width / 2, 0.35));
     context.fill();
     context.fillStyle = "#17212b88";
-    if (kind !== PEDESTRIAN) context.fillRect(length * 0.08, -width * 0.38, length * 0.17, width * 0.76);
+    if (kind !== PEDESTRIAN) context.fillRect(length / 2 - 1.7, -width * 0.38, 0.7, width * 0.76);
     context.restore();
   }
 
@@ -68,10 +68,10 @@
     const [context, width, height] = pen(byId("stage")), frame = frames[index], ego = frame.actors[0];
     const [[left, right], [bottom, top]] = view;
     // A long run does not fit at a size that can be read, so the view follows the car.
-    const scale = Math.min(Math.max(width / (right - left), data.roads ? 0 : 10), height / (top - bottom), 30);
+    const scale = Math.min(Math.max(width / (right - left), data.roads ? 0 : 16), height / (top - bottom), 30);
     const half = width / scale / 2;
     const middle = 2 * half >= right - left ? (left + right) / 2
-      : Math.min(Math.max(ego[2] + half * 0.7, left + half), right - half);
+      : Math.min(Math.max(ego[2] + half * 0.6, left + half), right - half);
     context.fillStyle = "#1d2731";
     context.fillRect(0, 0, width, height);
     context.save();
