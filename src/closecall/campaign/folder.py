@@ -86,8 +86,11 @@ def prepare(plan: Plan, folder: Path, *, resume: bool) -> None:
 
 
 def write_resolved(folder: Path, resolved: dict[str, Any]) -> None:
+    """Only if it differs, since the disk may be full."""
+    path, text = folder / RESOLVED_NAME, yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True)
     try:
-        with replacing(folder / RESOLVED_NAME) as file:
-            yaml.safe_dump(resolved, file, sort_keys=False, allow_unicode=True)
+        if not path.exists() or path.read_bytes() != text.encode():
+            with replacing(path) as file:
+                file.write(text)
     except OSError as error:
         raise CannotFinish(f"cannot write in {folder}: {error.strerror}") from None

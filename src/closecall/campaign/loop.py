@@ -73,7 +73,7 @@ class Loop:
 
     def _refuse_new_budget_in_audit(self) -> None:
         """An interval holds only if the audit's length was not chosen after a look at it."""
-        if self._has_new_budget() and self._plan.method.summary().get("audit_runs"):
+        if self._has_new_budget() and self._plan.method.summary().get("estimate", {}).get("audit_runs"):
             cause = f"the estimate's audit has begun, so the budget must stay {self._old_budget()}"
             raise BadInput(f"cannot resume {self._folder}: {cause}")
 

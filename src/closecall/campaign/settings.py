@@ -4,16 +4,16 @@ import importlib.util
 import os
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, ValidationError, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from closecall.campaign.inputs import Range, RangeOrNumber
-from closecall.documents import Settings, at, explain, named, suggest
+from closecall.campaign.workers import Worker, Workers, refuse_sharing
+from closecall.documents import Settings, at, named, suggest
 from closecall.methods.settings import MAX_INPUTS, MAX_RUNS, AnyMethod, Nsga2
 from closecall.scene.inputs import InputSpec
 from closecall.scene.settings import SceneSettings
 from closecall.scene.stack import TOPIC, Topic
 
-MAX_WORKERS = 1000
 MOST_WORKERS_UNASKED = 8
 
 
@@ -45,23 +45,10 @@ class Ros(GraphSettings):
     name: Literal["ros"] = "ros"
 
 
-class Worker(Settings):
-    simulator: dict[str, Any] = Field(default_factory=dict, description="The keys that give its simulator's address")
-    domain: int | None = Field(None, ge=0, le=232, description="Its ROS domain; by default one that is free")
-    resources: dict[str, Annotated[float, Field(ge=0)]] = Field(
-        default_factory=dict, description="What it reserves of a cluster, and so where it runs; by default one CPU"
-    )
-
-
 class Ray(GraphSettings):
     name: Literal["ray"]
     address: str | None = Field(None, min_length=1, description="Of your cluster; by default Ray starts here")
-    workers: Annotated[
-        Annotated[int, Field(ge=1, le=MAX_WORKERS), Tag("count")]
-        | Annotated[list[Worker], Field(min_length=1, max_length=MAX_WORKERS), Tag("each")]
-        | Annotated[None, Tag("default")],
-        Discriminator(lambda given: "each" if isinstance(given, list) else "default" if given is None else "count"),
-    ] = None
+    workers: Workers = None
     each: Literal["ros", "local"] | None = Field(None, description="A worker's engine; ros where ROS is installed")
 
 
@@ -123,29 +110,11 @@ class Campaign(SceneSettings):
 
     @model_validator(mode="after")
     def _workers_are_apart(self) -> Self:
-        if not isinstance(self.engine, Ray):
-            return self
-        address_keys, taken = getattr(self.simulator, "address_keys", ()), []
-        for index, worker in enumerate(self.workers()):
-            place = f"engine.workers.{index}" if isinstance(self.engine.workers, list) else "engine.workers"
-            for key in (key for key in worker.simulator if key.lower() not in address_keys):
-                raise at(f"{place}.simulator.{key}", f"is no part of an address; {suggest(key, address_keys)}")
-            if not self.engine.address and worker.resources.keys() - {"CPU", "GPU"}:
-                raise at(f"{place}.resources", "only a cluster has resources besides CPU and GPU: give engine.address")
-            try:
-                simulator = self._simulator_of(worker)
-            except ValidationError as error:
-                raise at(f"{place}.simulator", explain(error)) from None
-            domain = self.engine.domain if worker.domain is None else worker.domain
-            elsewhere = worker.resources if self.engine.address else {}
-            meets_others = domain is not None or self.meets_outsiders()
-            claims = {"ROS domain": (domain, elsewhere)} if meets_others and self._each() == "ros" else {}
-            if simulator.name != "builtin" and not simulator.in_callers_domain():
-                claims["simulator address"] = (simulator.model_dump(), elsewhere)
-            for claim in claims.items():
-                if claim in taken:
-                    raise at(place, f"each worker needs a {claim[0]} of its own: list them, as docs/scaling.md shows")
-                taken.append(claim)
+        if isinstance(self.engine, Ray):
+            workers = self.workers()
+            refuse_sharing(workers, self.simulator, domain=self.engine.domain, meets_outsiders=self.meets_outsiders())
+            if not self.engine.address and any(it.resources.keys() - {"CPU", "GPU"} for it in workers):
+                raise at("engine.workers", "only a cluster has resources besides CPU and GPU: give engine.address")
         return self
 
     def meets_outsiders(self) -> bool:
@@ -167,14 +136,8 @@ class Campaign(SceneSettings):
         if engine["name"] == "ros":
             engine |= self.engine.model_dump(mode="json", include=set(GraphSettings.model_fields))
             engine |= {} if worker.domain is None else {"domain": worker.domain}
-        simulator = self._simulator_of(worker).model_dump(mode="json", by_alias=True)
+        simulator = worker.own(self.simulator).model_dump(mode="json", by_alias=True)
         return self.resolved() | {"engine": engine, "simulator": simulator}
-
-    def _simulator_of(self, worker: Worker) -> Any:
-        given = {key.lower(): value for key, value in worker.simulator.items()}
-        return (
-            self.simulator.model_validate(self.simulator.model_dump(by_alias=True) | given) if given else self.simulator
-        )
 
     def _each(self) -> str:
         chosen = getattr(self.engine, "each", None)

@@ -52,7 +52,7 @@ class Parcel:
             unpack(self.files, root)
             unpacked = {path: f"{root}{path}" for path in self.named}
         for stack in settings.values():
-            if isinstance(stack, dict) and stack.get("name") == "external":
+            if isinstance(stack, dict) and isinstance(stack.get("folder"), str):
                 folder = Path(f"{root}{stack['folder']}")
                 if folder.exists() or not Path(stack["folder"]).exists():
                     folder.mkdir(parents=True, exist_ok=True)
