@@ -21,7 +21,7 @@ lint: install
 install: .venv/installed
 
 # With ROS sourced, the environment uses that ROS rather than the wheels.
-.venv/installed: setup.py $(wildcard interfaces/*/*)
+.venv/installed: setup.py requirements.txt $(wildcard interfaces/*/*)
 	$(PYTHON) -m venv $(if $(ROS_DISTRO),--system-site-packages) .venv
 	$(BIN)/pip install -e '.[$(if $(ROS_DISTRO),$(EXTRAS:ros,%=%),$(EXTRAS))]'
 	touch $@

@@ -37,7 +37,11 @@ def main(scratch):
 
     def show(title, template, *arguments, **options):
         seconds, memory, first, pace, rate = median_of_three(lambda: campaign(*arguments, **options))
-        print(f"{title:58}", template.format(seconds=seconds, memory=memory, first=first, pace=pace, rate=rate), flush=True)
+        print(
+            f"{title:58}",
+            template.format(seconds=seconds, memory=memory, first=first, pace=pace, rate=rate),
+            flush=True,
+        )
         return pace
 
     local, pace, whole = "engine.name=local", "{pace:.0f} times real time", "{seconds:.1f} s, {memory:.0f} MiB"

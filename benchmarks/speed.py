@@ -52,7 +52,10 @@ def by_action(campaign, *sets):
 
         os.environ.update(ROS_DOMAIN_ID="18", ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST")
         serve = ["timeout", "-s", "KILL", "1800", *map(str, launch_command(campaign, folder(), file="serve"))]
-        with psutil.Popen(serve, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as guard, ros_node("benchmark", []) as node:
+        with (
+            psutil.Popen(serve, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as guard,
+            ros_node("benchmark", []) as node,
+        ):
             try:
                 client, began = Client(node, None), time.perf_counter()
                 assert client.run(*sets, f"seed={SEED}", f"budget.runs={runs}").result.exit_status == 0
@@ -111,7 +114,12 @@ ROWS = [  # feature, interface, usual size, how
     ("nsga2, graph", "action", 50, by_action(AEB)),
     ("nsga2", "Python", 1000, by_python("search")),
     ("random, local", "command line", 100_000, by_command(AEB, LOCAL, "method=random")),
-    ("random, Ray", "command line", 10_000, by_command(AEB, "engine={name: ray, workers: 2, each: local}", "method=random")),
+    (
+        "random, Ray",
+        "command line",
+        10_000,
+        by_command(AEB, "engine={name: ray, workers: 2, each: local}", "method=random"),
+    ),
     ("coverage, local", "command line", 500, by_command(AEB, LOCAL, "method=coverage")),
     ("coverage, graph", "action", 50, by_action(AEB, "method=coverage")),
     ("coverage", "Python", 500, by_python("search", ", method='coverage'")),
@@ -121,10 +129,20 @@ ROWS = [  # feature, interface, usual size, how
     ("estimate", "Python", 300, by_python("estimate")),
     ("Python detector, local", "command line", 100, by_command("examples/python_detector/campaign.yaml")),
     ("lidar stack", "command line", 10, by_command("examples/lidar_stack/campaign.yaml")),
-    ("table (rows)", "command line", 10_000, lambda n: by_command(AEB, LOCAL, f"method={{name: table, file: {table(n)}}}")(1)),
+    (
+        "table (rows)",
+        "command line",
+        10_000,
+        lambda n: by_command(AEB, LOCAL, f"method={{name: table, file: {table(n)}}}")(1),
+    ),
     ("ideal (rows)", "command line", 10_000, lambda n: command("ideal", table(n))),
     ("report (runs)", "command line", 10_000, lambda n: command("report", results(n))),
-    ("compare", "command line", 10_000, lambda n: command("compare", results(n), results(n, "brakes.delay=0.3"), allowed=[1])),
+    (
+        "compare",
+        "command line",
+        10_000,
+        lambda n: command("compare", results(n), results(n, "brakes.delay=0.3"), allowed=[1]),
+    ),
     ("regress", "command line", 10_000, lambda n: command("regress", results(n), "--out", folder())),
     ("export", "command line", 10_000, lambda n: command("export", results(n))),
     ("replay (simulated s)", "command line", 5, lambda n: command("replay", walk(n), 0)),
@@ -135,7 +153,9 @@ ROWS = [  # feature, interface, usual size, how
 
 
 def main(word):
-    print(f"Seed {SEED}\n\n| Feature | Interface | Usual size | Time | Memory | Ten times: time | Memory |\n{'|---' * 7}|")
+    print(
+        f"Seed {SEED}\n\n| Feature | Interface | Usual size | Time | Memory | Ten times: time | Memory |\n{'|---' * 7}|"
+    )
     results(1)  # fills the compiler's cache
     for feature, interface, size, how in ROWS:
         if how and word in f"{feature} {interface}":
