@@ -1,6 +1,7 @@
 import itertools
 
 import pytest
+from intersection_support import ladder
 from support.command import closecall, rows
 from support.paths import CONFIG
 from support.results import campaign, plugged, random_campaign, rerun
@@ -9,6 +10,7 @@ from closecall.errors import BadInput
 from closecall.gate.changes import Change
 from closecall.gate.comparison import compare
 from closecall.gate.listing import as_words
+from closecall.intersection.case import save_case
 
 FEW = {"near_miss": 0.2, "passes": 12}
 
@@ -67,6 +69,17 @@ def test_a_harder_impact_alone_is_a_regression(tmp_path):
     assert compared(before, after).counts == {Change.HARDER_IMPACT: 1}
     assert compare(before, after, 5).exit_status == 0
     assert compared(after, before).counts == {Change.MOVED: 1}
+
+
+def test_a_failing_step_that_breaks_one_more_rule_is_a_regression(tmp_path):
+    for name, map in ("stop", "all_way_stop"), ("t", "t_junction"):
+        save_case(ladder(map)[0], tmp_path / name / "1.json")
+    (tmp_path / "drive.yaml").write_text("scene: intersection\ncases: stop")
+    before = campaign(tmp_path / "a", "driver={name: witness, which: separating}", file=tmp_path / "drive.yaml")
+    after = rerun(before, tmp_path / "b", "driver={name: autopilot, stop_signs: false}")
+    assert compared(before, after).counts == {Change.BROKE: 1, Change.BREACH: 1}
+    with pytest.raises(BadInput, match="different ladders"):
+        compared(before, campaign(tmp_path / "c", f"cases={tmp_path}/t", file=tmp_path / "drive.yaml"))
 
 
 def test_errors_on_either_side_never_exit_0(tmp_path):

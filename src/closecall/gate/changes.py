@@ -1,5 +1,6 @@
 """What became of each case between two sets of runs."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 import numpy as np
@@ -19,6 +20,7 @@ class Change(StrEnum):
     FAILS_MORE_OFTEN = "fails more often"
     FALSE_ALARM = "new false alarm"
     HARDER_IMPACT = "harder impact"
+    BREACH = "breaks another rule"
     ERROR = "error"
     MISSING = "missing"
     NEW = "only in the later campaign"
@@ -29,25 +31,33 @@ class Change(StrEnum):
     NOT_RERUN = "not rerun"
 
 
-REGRESSIONS = Change.BROKE, Change.FAILS_MORE_OFTEN, Change.FALSE_ALARM, Change.HARDER_IMPACT
+REGRESSIONS = Change.BROKE, Change.FAILS_MORE_OFTEN, Change.FALSE_ALARM, Change.HARDER_IMPACT, Change.BREACH
 
 
 def changes(
-    before: Side, after: Side, *, due: Flags, impact_tolerance: float, seeds_decide: bool
+    before: Side, after: Side, *, due: Flags, impact_tolerance: float, seeds_decide: bool, breaches: Iterable[str] = ()
 ) -> NDArray[np.object_]:
-    """`due` cases must be on the later side. `seeds_decide` if on both sides a seed fixes the outcome of a run."""
+    """`due` cases must be on the later side. `seeds_decide` if on both sides a seed fixes the outcome of a run.
+
+    `breaches` name the values that count breaches of one rule each.
+    """
     # With one run on each side there is no noise to go by, and a change is taken at its word.
     exact = (before.counts == after.counts) & ((before.counts == 1) | (seeds_decide & (before.seeds == after.seeds)))
     failure = rise(before.failed, after.failed, exact, 0, (before.margin, after.margin))
     mended = rise(after.failed, before.failed, exact, 0, (after.margin, before.margin))
     alarm = rise(before.false_alarm, after.false_alarm, exact, 0, (before.false_alarm, after.false_alarm))
     impact = rise(before.impact, after.impact, exact, impact_tolerance, (before.impact, after.impact))
+    breach = np.zeros(len(due), bool)
+    for name in breaches:
+        broken = before.samples(before.runs.column(name) > 0), after.samples(after.runs.column(name) > 0)
+        breach |= rise(*broken, exact, 0, broken).shown
     moved = _apart(before.margin, after.margin, MOVED) | _apart(before.impact, after.impact, impact_tolerance)
     conditions = {
         Change.BROKE: failure.shown & failure.seen,
         Change.FAILS_MORE_OFTEN: failure.shown,
         Change.FALSE_ALARM: alarm.shown,
         Change.HARDER_IMPACT: impact.shown,
+        Change.BREACH: breach,
         Change.ERROR: before.errors + after.errors > 0,
         Change.MISSING: due & ~after.present,
         Change.NEW: ~before.present,

@@ -13,6 +13,7 @@ from closecall.gate.changes import REGRESSIONS, Change, changes
 from closecall.gate.likeness import refuse_other_ladder, seeds_decide, shared_inputs
 from closecall.gate.repeats import Side, sides_of
 from closecall.gate.rerun import Selection
+from closecall.intersection.drive.judge import BREACHES
 
 
 @dataclass(frozen=True)
@@ -52,5 +53,6 @@ def compare(earlier: Results, later: Results, impact_tolerance: float) -> Compar
     if selection and due.any():
         due = due & Selection(**selection).picks(before.runs)[before.row]
     decided = seeds_decide(earlier.campaign) and seeds_decide(later.campaign)
-    found = changes(before, after, due=due, impact_tolerance=impact_tolerance, seeds_decide=decided)
+    breaches = BREACHES.values() if earlier.campaign.scene == "intersection" else ()
+    found = changes(before, after, due=due, impact_tolerance=impact_tolerance, seeds_decide=decided, breaches=breaches)
     return Comparison((earlier, later), before, after, inputs, found)
