@@ -57,6 +57,9 @@ def build_interfaces(destination: Path, prefix: Path) -> None:
 
 
 class WithInterfaces(Distribution):
+    def has_data(self) -> bool:
+        return True  # or an editable install skips install_data
+
     def has_ext_modules(self) -> bool:
         return HAS_COMPILER and ros_prefix() is not None  # gives the wheel its platform tag
 
@@ -85,13 +88,7 @@ setup(
     package_data={
         "": [
             "py.typed",
-            "*.lp",
-            "*.xodr",
             "*.yaml",
-            "*.j2",
-            "*.css",
-            "*.js",
-            "*.idl",
             "*/*.lp",
             "*/*.xodr",
             "page/*",

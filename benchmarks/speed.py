@@ -24,7 +24,8 @@ AEB, RISK, LOCAL = "config/aeb.yaml", "config/risk.yaml", "engine.name=local"
 BLACK_BOX = """
 import closecall, numpy, scipy.stats
 inputs = {{f"x{{n}}": closecall.Input(-5, 5, scipy.stats.norm()) for n in range(5)}}
-closecall.{call}(lambda x: 5 - x[:, :4].sum(axis=1) + 0.3 * numpy.sin(2 * x[:, 4]), inputs, seed={seed}, runs={runs}{more})
+margin = lambda x: 5 - x[:, :4].sum(axis=1) + 0.3 * numpy.sin(2 * x[:, 4])
+closecall.{call}(margin, inputs, seed={seed}, runs={runs}{more})
 """
 FOLDERS = itertools.count()
 

@@ -14,7 +14,11 @@ from closecall.errors import BadInput, CannotFinish
 
 def examples(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Copy the example campaigns and stacks into a new folder."""
-    prefixes = [*Path(__file__).parents, *os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep), sys.prefix]
+    prefixes: list[Path | str] = [
+        *Path(__file__).parents,
+        *os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep),
+        sys.prefix,
+    ]
     share = next((it for prefix in prefixes if (it := Path(prefix, "share/closecall")).is_dir()), None)
     if share is None:
         raise CannotFinish("closecall is not installed here; the examples are in its checkout, in config/")
