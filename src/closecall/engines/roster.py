@@ -79,7 +79,8 @@ class Roster:
             raise RunError(f"node {name} died")
         if process:
             with suppress(psutil.NoSuchProcess):
-                process.kill()  # whoever started it starts it again
+                if "closecall.nodes" in process.cmdline():  # its id came by a topic, perhaps from another machine
+                    process.kill()  # whoever started it starts it again
         topic = (*member.spec.publishes, graph.STATUS)[0]
         cause = f"node {name} was silent on {topic} for {patience:g} s"
         raise Unavailable(f"{cause} and never got ready; see its log") if was_starting else RunError(cause)

@@ -41,6 +41,10 @@ def pooled(campaign: Campaign, settings: Ray, scene: Scene, folder: Path, stop: 
         )
         for number, worker in enumerate(campaign.workers(), 1)
     ]
+    offered = ray.cluster_resources()
+    for name, wanted in sum((Counter(seat.needs) for seat in seats), Counter[str]()).items():
+        if wanted > offered.get(name, 0):  # no refusal, since a cluster may grow
+            _tell(f"the workers need {wanted:g} {name} and Ray has {offered.get(name, 0):g}, so some must wait")
     try:
         yield RayEngine(seats, settings.retries, scene, graph.staging(folder), stop)
     finally:
@@ -50,6 +54,10 @@ def pooled(campaign: Campaign, settings: Ray, scene: Scene, folder: Path, stop: 
             for seat in seats:
                 seat.vacate()
         shutil.rmtree(graph.staging(folder), ignore_errors=True)
+
+
+def _tell(news: str) -> None:
+    print(f"closecall: {news}.", file=sys.stderr, flush=True)
 
 
 class RayEngine:
@@ -108,6 +116,8 @@ class RayEngine:
             leftovers.clear()
 
     def _listen(self, stop: Ask) -> None:
+        if not any(seat.job_size for seat in self._seats) and not any(node["Alive"] for node in ray.nodes()):
+            raise CannotFinish("Ray itself has died")
         for seat in self._seats:
             seat.fill()
         busy = [seat for seat in self._seats if seat.call]
@@ -149,7 +159,7 @@ class RayEngine:
             self._hopeless = CannotFinish(f"no worker can work; {cause}")
             self._done.extend([(report.runs, report.bag)] if report.runs else [])
             return
-        print(f"closecall: {cause}. It starts again.", file=sys.stderr, flush=True)
+        _tell(f"{cause}. It starts again")
         if job is None:
             return
         # A worker whose simulator is down says so, and that costs the run no try. One that dies may have died of it.
