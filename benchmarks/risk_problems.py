@@ -15,7 +15,6 @@ class Problem:
     margin: Callable
     inputs: dict
     truth: float
-    box: tuple = ()  # for the published design, where the inputs have no ranges of their own
 
 
 def named(*inputs):
@@ -97,15 +96,14 @@ HELD_OUT = {
 }
 
 
-def crossing(x, noise=0.0, rng=None):
+def crossing(x):
     """A brake that watches a corridor. Its margin jumps: the clearance if there is no contact, else minus the speed."""
     ahead, side, heading, pace, speed = (column[:, None] for column in x.T)
     t = np.arange(0, 8, 0.04)
     along = ahead + pace * np.cos(np.radians(heading)) * t
     across = side + pace * np.sin(np.radians(heading)) * t
     gap = along - speed * t - 2
-    blur = noise * rng.standard_normal((2, len(x), 1)) if noise else (0, 0)
-    sees = (np.abs(across + blur[0]) < 4.8) & (gap > 0) & (gap + 3 * blur[1] < 1.6 * speed)
+    sees = (np.abs(across) < 4.8) & (gap > 0) & (gap < 1.6 * speed)
     start = np.where(sees.any(1), t[sees.argmax(1)] + 0.25, np.inf)[:, None]
     braked = np.clip(t - start, 0, speed / 8)
     now = speed - 8 * braked

@@ -3,8 +3,7 @@
 import numpy as np
 
 from closecall.campaign.runs import Ints, Runs
-
-BINS = 5  # for each input
+from closecall.methods.base import BINS
 
 
 def cells_of(runs: Runs, ranges: dict[str, tuple[float, float]]) -> Ints:

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
+BINS = 5  # for each input, in the grid whose cells tell distinct failures apart
+
 # From (n, inputs) points to two columns, with no run: a coordinate across the sheet in which failures lie, and the
 # log-odds of failure, near 0 where it is likeliest.
 Guide = Callable[[Floats], Floats]

@@ -5,14 +5,12 @@ from scipy.spatial import KDTree
 from scipy.special import ndtr
 from scipy.stats import qmc
 
-from closecall.methods.base import Feedback, Floats, Input, Method, bounds
+from closecall.methods.base import BINS, Feedback, Floats, Input, Method, bounds
 from closecall.methods.surrogate import Surrogate, one_thread
 
-REACH = 3.0
-SPREAD = 1.0
-BATCH = 10
-START = 40
-LOCAL = 0.2
+BATCH = 10  # at least; it grows with the runs, so that a long search refits seldom
+EVEN_RUNS = 30  # before the surrogate is asked
+REPEAT = 0.15  # the worth of another failure in a cell that holds one already
 
 
 class CoverageSearch(Method):
@@ -31,7 +29,7 @@ class CoverageSearch(Method):
     def ask(self) -> Floats:
         count = min(max(BATCH, len(self._points) // 25), 500)
         learnable = self._failed.any() or len(self._margin) > 2
-        if len(self._points) < START or not learnable:
+        if len(self._points) < EVEN_RUNS or not learnable:
             self._asked = self._sequence.random(count)
         else:
             with one_thread():
@@ -51,15 +49,19 @@ class CoverageSearch(Method):
         self._surrogate.fit(_scaled(self._points[finished]), self._failed[finished], margin)
         candidates = self._candidates(max(1024, 8 * count))
         mean, deviation = self._surrogate.predict(_scaled(candidates))
-        chance = ndtr(-mean / (SPREAD * deviation)) + 1e-9  # where it is sure of safety, distance alone decides
+        # The cube of the distance is adventurous, so the doubt is trimmed. Where there is none, distance decides.
+        chance = ndtr(-mean / (0.8 * deviation)) + 1e-9
         if self._errored.any():
             chance *= 1.01 - self._errored[KDTree(self._points).query(candidates, 3)[1]].mean(1)
         found = self._points[self._failed]
         gap = np.minimum(KDTree(found).query(candidates)[0], 1)
+        cells = (candidates * BINS).astype(int)
+        fresh = KDTree((found * BINS).astype(int)).query(cells)[0] > 0
         chosen = []
         for _ in range(count):
-            chosen.append(best := int((chance * gap**REACH).argmax()))
+            chosen.append(best := int((chance * gap**3 * np.where(fresh, 1, REPEAT)).argmax()))
             gap = np.minimum(gap, np.linalg.norm(candidates - candidates[best], axis=1))
+            fresh &= (cells != cells[best]).any(1)
         return candidates[chosen]
 
     def _candidates(self, size: int) -> Floats:
@@ -69,7 +71,7 @@ class CoverageSearch(Method):
         if len(self._margin):
             closest = np.argsort(self._margin, kind="stable")[: len(seeds) + 20]
             seeds = self._points[~self._errored][closest]
-        steps = self._rng.standard_normal((size, d)) * LOCAL * self._rng.uniform(0.3, 1, (size, 1))
+        steps = self._rng.standard_normal((size, d)) * self._rng.uniform(0.08, 0.25, (size, 1))
         near = seeds[self._rng.integers(len(seeds), size=size)] + steps
         return np.vstack([self._rng.random((size, d)), 1 - np.abs(1 - np.abs(near) % 2)])  # mirrored at the walls
 

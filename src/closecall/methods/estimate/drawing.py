@@ -31,15 +31,18 @@ def emphasis(belief: Belief) -> Floats:
     """The density of the draws over that of the model. It is nowhere zero, so no mistake is for ever."""
     rough, smooth = belief.rough, 1 - belief.rough
     tail = 0.2 + 0.3 * min(belief.unsettled / 0.2, 1)
+    broken = belief.weight @ belief.broken
     parts = [
         (smooth * (1 - tail), np.sqrt(belief.doubt)),
+        # Far from its runs a classifier doubts everything a little, which would leave none for the boundary.
+        (smooth * min(2 * belief.unsettled, 0.5), np.sqrt(belief.doubt) * (np.abs(belief.score) < 1)),
         # Where the surrogate is sure, trust only its ranking: each tenfold of mass gets as many runs as the last.
         (smooth * tail, 1 / belief.rank),
         # A root would be best for true chances; the odds model's are too flat.
         (rough * (0.9 - FLAT), belief.odds**0.7 * np.sqrt(1 - 0.7 * belief.odds)),
         (rough * 0.1, belief.expected),  # a small failing region is too fine for the odds model
         (rough * FLAT, np.ones_like(belief.weight)),
-        (0.5, np.sqrt(belief.broken)),
+        (0.5 * np.sqrt(broken / (broken + belief.weight @ belief.expected + 1e-300)), np.sqrt(belief.broken)),
     ]
     return np.sum([share * part / total for share, part in parts if (total := belief.weight @ part) > 0], axis=0)
 
