@@ -38,7 +38,7 @@ class Range(Settings):
         from closecall.methods.base import Input
 
         ends = self.ends(spec)
-        return Input(*ends, self.distribution and self.distribution.build(*ends))
+        return Input(*ends, self.distribution and self.distribution.build(*ends, spec.unit))
 
 
 def refuse_other_unit(name: str, given: "Input", unit: str) -> None:

@@ -53,15 +53,19 @@ class Mixture:
         return np.where(found.success, found.x, nearer)  # a bracket can fail only by rounding, at one of its ends
 
 
-def read_histogram(path: Path) -> Any:
+def read_histogram(path: Path, unit: str) -> Any:
     """Bins as rows of low, high and count, or one column of measurements. The density is even within a bin."""
     table = read_table(path)
     if len(table.names or table.rows[0]) == 1:
-        measured = table.numbers(0, "the measurement")
+        measured = table.numbers(0, "the measurement", unit)
         if len(measured) < FEWEST_MEASUREMENTS or min(measured) == max(measured):
             raise BadInput(f"{path}: one column is read as measurements; give {FEWEST_MEASUREMENTS} or more that vary")
         return stats.rv_histogram(np.histogram(measured, "rice"), density=False)
-    low, high, count = (np.array(table.numbers(column, name)) for name, column in _bin_columns(table).items())
+    columns = _bin_columns(table)
+    low, high = (np.array(table.numbers(columns[name], name, unit)) for name in ("low", "high"))
+    count = np.array(table.numbers(columns["count"], "count"))
+    if table.unit_of(columns["low"]) != table.unit_of(columns["high"]):
+        raise BadInput(f"{path}: give low and high the same unit")
     order = np.argsort(low)
     overlaps = np.zeros(len(low), bool)
     overlaps[order[1:]] = low[order[1:]] < high[order[:-1]]

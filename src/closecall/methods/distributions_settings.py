@@ -14,8 +14,8 @@ class Kind(Settings):
     weight: float = Field(1, gt=0, description="Its share of a mixture, against the other parts' weights")
 
     @abstractmethod
-    def build(self, low: float, high: float) -> Any:
-        """`low` and `high` are the input's range, which truncates the result later."""
+    def build(self, low: float, high: float, unit: str) -> Any:
+        """`low` and `high` are the input's range, which truncates the result later; `unit` is its unit."""
 
 
 class Uniform(Kind):
@@ -23,7 +23,7 @@ class Uniform(Kind):
     min: float | None = Field(None, description="By default the input's own")
     max: float | None = None
 
-    def build(self, low: float, high: float) -> Any:
+    def build(self, low: float, high: float, unit: str) -> Any:
         from scipy import stats
 
         low, high = low if self.min is None else self.min, high if self.max is None else self.max
@@ -37,7 +37,7 @@ class Normal(Kind):
     mean: float
     sd: float = Field(gt=0, description="Standard deviation")
 
-    def build(self, low: float, high: float) -> Any:
+    def build(self, low: float, high: float, unit: str) -> Any:
         from scipy import stats
 
         return stats.norm(self.mean, self.sd)
@@ -48,7 +48,7 @@ class Lognormal(Kind):
     mean: float = Field(gt=0, description="Of the input itself, not of its logarithm")
     sd: float = Field(gt=0, description="Likewise")
 
-    def build(self, low: float, high: float) -> Any:
+    def build(self, low: float, high: float, unit: str) -> Any:
         from scipy import stats
 
         stretch = math.hypot(1, self.sd / self.mean)
@@ -59,10 +59,10 @@ class Histogram(Kind):
     name: Literal["histogram"]
     file: NamedFile = Field(description="A CSV with the columns low, high and count, or one column of measurements")
 
-    def build(self, low: float, high: float) -> Any:
+    def build(self, low: float, high: float, unit: str) -> Any:
         from closecall.methods.distributions import read_histogram
 
-        return read_histogram(self.file)
+        return read_histogram(self.file, unit)
 
 
 Part = Annotated[Uniform | Normal | Lognormal | Histogram, Field(discriminator="name"), named("")]
@@ -72,10 +72,10 @@ class Mixture(Kind):
     name: Literal["mixture"]
     parts: list[Part] = Field(min_length=1, max_length=100)
 
-    def build(self, low: float, high: float) -> Any:
+    def build(self, low: float, high: float, unit: str) -> Any:
         from closecall.methods import distributions
 
-        return distributions.Mixture([p.build(low, high) for p in self.parts], [p.weight for p in self.parts])
+        return distributions.Mixture([p.build(low, high, unit) for p in self.parts], [p.weight for p in self.parts])
 
 
 Distribution = Annotated[Uniform | Normal | Lognormal | Histogram | Mixture, Field(discriminator="name"), named("")]

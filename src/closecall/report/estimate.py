@@ -35,7 +35,9 @@ def figures_of(
         verdicts = {"pass": ~failed & ~errored, "fail": failed, "error": errored}
         shown = [inputs[name][:PLOTTED] for name in maps["axes"]]
         runs = [_runs(verdict, shown, rows[:PLOTTED]) for verdict, rows in verdicts.items() if rows.any()]
-        drawn["The surrogate's chance of failure, with the runs"] = _map(maps, maps["surrogate"], "#f0928e", runs)
+        drawn["The surrogate's chance of failure, with all runs projected onto it"] = _map(
+            maps, maps["surrogate"], "#f0928e", runs
+        )
         drawn |= {f"Acquisition: {name}": _map(maps, z, ACCENT, []) for name, z in maps["acquisitions"].items()}
     return drawn
 

@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+from risk_problems import NORMAL, named
+from scipy import stats
+
+import closecall
+from closecall.methods.estimate import drawing
+from closecall.methods.estimate.audit import Audit
+from closecall.methods.estimate.belief import Belief
+from closecall.methods.estimate.pool import Pool
+
+
+@pytest.mark.parametrize("rough", [0, 0.7])
+def test_it_is_unbiased_under_a_surrogate_that_is_wrong(rough):
+    rng = np.random.default_rng(0)
+    pool, estimates = Pool(2, rng), []
+    for _ in range(400):
+        u, weight = pool.draw(1024)
+        score = 3 * (2 - u[:, 0])
+        expected = stats.norm.sf(score)
+        belief = Belief(
+            u, weight, score, 1.0 * (score < 0), expected, expected * (1 - expected), 0 * score, expected, rough
+        )
+        batch, audit = drawing.draw(belief, 50, rng), Audit()
+        assert len(np.unique(batch.u, axis=0)) == 50
+        audit.add(batch, 1.0 * (batch.u.sum(1) > 2), np.zeros(50, bool), worth=1)
+        estimates.append(audit.measured())
+    assert np.mean(estimates) == pytest.approx(stats.norm.sf(2**0.5), abs=3 * stats.sem(estimates))
+    assert 3 * stats.sem(estimates) < 0.01  # the surrogate's own figure is 0.056 too low
+
+
+def test_a_guide_that_points_the_wrong_way_gives_way_to_learning():
+    def guide(x):
+        return np.column_stack([x[:, 0], -np.clip(3 * x[:, 0] + 3, 0, 6)])
+
+    risk = closecall.estimate(lambda x: 3.5 - x[:, 0], named(NORMAL, NORMAL), guide=guide)
+    assert risk.probability == pytest.approx(stats.norm.sf(3.5), rel=0.05)
+
+
+def test_runs_before_the_audit_do_not_depend_on_the_budget():
+    short, long = (closecall.estimate(lambda x: 3 - x.sum(1), named(NORMAL, NORMAL), runs=n) for n in (80, 160))
+    taught = 80 - short.summary["estimate"]["audit_runs"]
+    assert taught > 40 and np.array_equal(short.points[:taught], long.points[:taught])

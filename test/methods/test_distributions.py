@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+from support.paths import CONFIG
+
+from closecall import BadInput, Input
+from closecall.campaign.file import as_yaml, load_campaign
+from closecall.campaign.plan import Plan
+from closecall.methods.distributions import Mixture, read_histogram
+from closecall.methods.estimate.space import Marginal
+
+BINS = "low,high,count\n5,10,1\n10,15,2\n20,25,1\n"
+
+
+def histogram(tmp_path, text):
+    (tmp_path / "speeds.csv").write_text(text, newline="")
+    return read_histogram(tmp_path / "speeds.csv", "m/s")
+
+
+def speeds(distribution):
+    campaign = load_campaign(CONFIG / "risk.yaml", [f"inputs.car_speed.distribution={distribution}"])
+    return Plan(campaign).inputs["car_speed"].distribution
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(st.floats(-30, 30), st.floats(0.01, 10), st.floats(0.01, 100), st.floats(1e-15, 0.999))
+def test_a_mixture_inverts_both_tails(mean, deviation, weight, share):
+    mixture = Mixture([stats.norm(0, 1), stats.norm(mean, deviation)], [1, weight])
+    assert mixture.cdf(mixture.ppf(share)) == pytest.approx(share, rel=1e-6, abs=0)
+    assert mixture.sf(mixture.isf(share)) == pytest.approx(share, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize(("low", "high"), [(-1, 2), (5, 6), (-6, -5), (None, 0)])
+def test_a_range_truncates(low, high):
+    u = np.linspace(-5, 5, 11)
+    expected = stats.truncnorm(-np.inf if low is None else low, high).ppf(stats.norm.cdf(u))
+    assert Marginal("x", Input(low, high, stats.norm())).values(u) == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BINS,
+        "5,10,1\n10,15,2\n20,25,1\n",
+        "\ufeffSpeeds, spring\r\n\r\nShare;To;From\r\n0,25;25;20\r\n0,25;10;5\r\n0,5;15;10\r\n",
+        "low (km/h),high (km/h),count\n18,36,1\n36,54,2\n72,90,1\n",
+    ],
+)
+def test_a_histogram_as_people_save_it(tmp_path, text):
+    assert histogram(tmp_path, text).cdf([5, 7.5, 15, 20, 25]) == pytest.approx([0, 0.125, 0.75, 0.75, 1])
+
+
+def test_one_column_is_measurements(tmp_path):
+    measured = np.random.default_rng(0).normal(12, 2, 2000)
+    read = histogram(tmp_path, "speed\n" + "\n".join(f"{value:.2f}" for value in measured))
+    assert (read.mean(), read.std()) == pytest.approx((measured.mean(), measured.std()), rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("speed,count\n5,1\n10,2\n", "low, high and count"),
+        (BINS + "12,18,1\n", "line 5: bins overlap"),
+        (BINS + "30,28,1\n", "line 5: low is not below high"),
+        (BINS + "30,35,-1\n", "negative"),
+        ("low,high,count\n5,10,0\n", "every count is zero"),
+        ("low (km/h),high,count\n18,36,1\n", "same unit"),
+        ("speed\n3\n4\n", "measurements"),
+    ],
+)
+def test_a_faulty_histogram_is_refused(tmp_path, text, words):
+    with pytest.raises(BadInput, match=words):
+        histogram(tmp_path, text)
+
+
+def test_the_kinds_of_a_campaign_file():
+    lognormal = speeds("{name: lognormal, mean: 12, sd: 4}")
+    assert (lognormal.mean(), lognormal.std()) == pytest.approx((12, 4))
+    assert speeds("uniform").support() == (1, 25)
+    parts = "[{name: uniform, max: 5, weight: 3}, {name: normal, mean: 20, sd: 1}]"
+    assert speeds(f"{{name: mixture, parts: {parts}}}").cdf(10) == pytest.approx(0.75)
+
+
+def test_a_histogram_is_recorded_and_the_campaign_reads_back(tmp_path):
+    (tmp_path / "speeds.csv").write_text(BINS)
+    given = f"inputs.car_speed.distribution={{name: histogram, file: {tmp_path / 'speeds.csv'}}}"
+    campaign = load_campaign(CONFIG / "risk.yaml", [given])
+    assert list(campaign.files()) == [tmp_path / "speeds.csv"]
+    (tmp_path / "again.yaml").write_text(as_yaml(campaign))
+    assert load_campaign(tmp_path / "again.yaml").resolved() == campaign.resolved()
+
+
+def test_no_distribution_is_assumed_and_another_unit_is_noticed():
+    with pytest.raises(BadInput, match="'ped_x' has no distribution"):
+        Plan(load_campaign(CONFIG / "aeb.yaml", ["method.name=estimate"]))
+    with pytest.raises(BadInput, match="is it in m/s"):
+        speeds("{name: normal, mean: 50, sd: 10}")
