@@ -55,7 +55,7 @@ class RelayNode(SimulatorNode, Generic[Kind]):
         command = settings.restart_command or (self.stand_in_command() if settings.stand_in is True else None)
         try:
             if command is None:
-                self.connect(settings.startup_timeout if first else settings.timeout)
+                self.connect(settings.startup_timeout)
             elif not (first and settings.stand_in is not True and self._is_running()):
                 self._end_process()
                 self.node.get_logger().info(f"Starting {settings.version}: {' '.join(command)}")

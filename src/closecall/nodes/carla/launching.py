@@ -1,26 +1,23 @@
 """Includes the bridge's own launch file, with the arguments that the relay needs."""
 
-import time
+import shlex
+import sys
 from pathlib import Path
 from typing import Any
 
 from ament_index_python.packages import PackageNotFoundError, get_package_share_directory
-from launch.actions import DeclareLaunchArgument, IncludeLaunchDescription, OpaqueFunction, RegisterEventHandler
-from launch.event_handlers import OnProcessExit
+from launch.actions import DeclareLaunchArgument, GroupAction, IncludeLaunchDescription, OpaqueFunction
 from launch.launch_description_sources import PythonLaunchDescriptionSource
-from rclpy.duration import Duration
+from launch.logging import launch_config
 
 from closecall.errors import BadInput, CannotFinish
 from closecall.nodes.launching import flag, launched_campaign
-from closecall.nodes.link import message_class, ros_node
 from closecall.scene.clock import TICK
 from closecall.simulators.carla import Carla
 
-PATIENCE = 3.0  # s, for the bridge to take its last command
-
 
 def bridge_actions(graph: list[Any]) -> list[Any]:
-    """Around those of `graph_actions`. The bridge comes last, so that it starts in the graph's network."""
+    """Around those of `graph_actions`. The bridge comes last, so that it gets the graph's environment."""
     *arguments, start = graph
     more = {
         "host": ("localhost", "The CARLA server"),
@@ -57,20 +54,6 @@ def _bridge(context: Any) -> list[Any]:
         "register_all_sensors": False,
     }
     source, pairs = PythonLaunchDescriptionSource(str(file)), [(name, str(it)) for name, it in arguments.items()]
-    return [
-        RegisterEventHandler(OnProcessExit(on_exit=_unpause)),
-        IncludeLaunchDescription(source, launch_arguments=pairs),
-    ]
-
-
-def _unpause(event: Any, context: Any) -> None:
-    """A paused bridge hangs when it is shut down, and by then it hears no command. So this blocks until it runs."""
-    if not event.process_name.startswith("coordinator") or context.is_shutdown:
-        return
-    control = message_class("carla_msgs/msg/CarlaControl")
-    with ros_node("unpause", ["--disable-external-lib-logs"]) as node:
-        commands, deadline = node.create_publisher(control, "/carla/control", 10), time.monotonic() + PATIENCE
-        while not commands.get_subscription_count() and time.monotonic() < deadline:
-            time.sleep(0.02)
-        commands.publish(control(command=control.PLAY))
-        commands.wait_for_all_acked(Duration(seconds=PATIENCE))
+    keeper = shlex.join([sys.executable, "-m", "closecall.nodes.carla.keeper", f"{launch_config.log_dir}/bridge.log"])
+    include = IncludeLaunchDescription(source, launch_arguments=pairs)
+    return [GroupAction([include], launch_configurations={"launch-prefix": keeper})]

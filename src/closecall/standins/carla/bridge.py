@@ -90,6 +90,8 @@ class Bridge:
             self._has_controls = False
 
     def close(self) -> None:
+        if not self._is_running:
+            print("ended while paused, where the real bridge would hang", flush=True)
         self._wait_set.destroy_when_not_in_use()
 
     def _await_go(self) -> None:

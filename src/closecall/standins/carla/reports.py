@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from carla_msgs.msg import CarlaEgoVehicleControl, CarlaEgoVehicleStatus
 from derived_object_msgs.msg import Object
-from sensor_msgs.msg import Image, PointCloud2, PointField
+from sensor_msgs.msg import CameraInfo, Image, PointCloud2, PointField
 from std_msgs.msg import Header
 
 from closecall.scene.actors import COLUMNS, HEIGHT, LENGTH, YAW, X
@@ -77,16 +77,28 @@ def radar(server: Server, sensor: Actor, header: Header) -> PointCloud2:
     return _cloud(header, RADAR_FIELDS, np.reshape(rows, (-1, 8)))
 
 
+def camera_info(sensor: Actor, header: Header) -> CameraInfo:
+    width, height, view = _lens(sensor)
+    focal = width / 2 / math.tan(math.radians(view / 2))
+    matrix = [focal, 0.0, width / 2, 0.0, focal, height / 2, 0.0, 0.0, 1.0]
+    return CameraInfo(header=header, width=width, height=height, distortion_model="plumb_bob", k=matrix)
+
+
 def camera(server: Server, sensor: Actor, header: Header) -> Image:
-    width, height = int(sensor.attributes.get("image_size_x", 800)), int(sensor.attributes.get("image_size_y", 600))
+    width, height, view = _lens(sensor)
     bodies = [(ahead, right, *body.size[1:]) for body, ahead, right, _ in _around(server, sensor)]
     pixels = np.full((height, width, 4), 255, np.uint8)
-    pixels[..., 2::-1] = picture(width, height, float(sensor.attributes.get("fov", 90)), sensor.z, bodies)
+    pixels[..., 2::-1] = picture(width, height, view, sensor.z, bodies)
     if server.weather.get("sun_altitude_angle", 0) < 0:
         pixels[..., :3] //= 4  # night
     image = Image(header=header, width=width, height=height, encoding="bgra8", step=4 * width)
     image.data = array.array("B", pixels.tobytes())
     return image
+
+
+def _lens(sensor: Actor) -> tuple[int, int, float]:
+    given = sensor.attributes
+    return int(given.get("image_size_x", 800)), int(given.get("image_size_y", 600)), float(given.get("fov", 90))
 
 
 def _around(server: Server, sensor: Actor) -> list[tuple[Actor, float, float, float]]:

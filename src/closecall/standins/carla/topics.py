@@ -9,7 +9,7 @@ from derived_object_msgs.msg import ObjectArray
 from geometry_msgs.msg import Pose, Twist
 from rclpy.node import Node
 from rclpy.qos import QoSProfile
-from sensor_msgs.msg import Image, PointCloud2
+from sensor_msgs.msg import CameraInfo, Image, PointCloud2
 from std_msgs.msg import Bool, Header
 
 from closecall.nodes.link import Inbox
@@ -46,8 +46,7 @@ class Registered:
         self.is_ego = kind.startswith("vehicle") and name in EGO_NAMES
         self.entry = reports.new_entry(actor) if kind in SIZES else None
         self.commands: dict[Inbox, Callable[[Any], None]] = {}
-        self._outbox: Any = None
-        self._report: Callable[[Header, list[Registered]], list[Any]] = lambda *_: []
+        self._reports: list[tuple[Any, Callable[[Header, list[Registered]], list[Any]]]] = []
         self._late_control = CarlaEgoVehicleControl()
         if self.is_ego:
             self._listen(CarlaEgoVehicleControl, "/vehicle_control_cmd", self._control)
@@ -57,6 +56,8 @@ class Registered:
             self._listen(CarlaWalkerControl, "/walker_control_cmd", self._walk)
         elif kind in SENSORS:
             message, suffix, measure = SENSORS[kind]
+            if message is Image:
+                self._tell(CameraInfo, "/camera_info", lambda at, _: [reports.camera_info(actor, self._own(at))])
             self._tell(message, suffix, lambda at, _: [measure(server, actor, self._own(at))])
         elif kind == "sensor.other.collision":
             self._tell(CarlaCollisionEvent, "", self._collisions)
@@ -69,14 +70,17 @@ class Registered:
             raise Fatal(f"the pseudo actor {kind} is misspelt, or one that the stand-in lacks")
 
     def report(self, header: Header, everything: list["Registered"]) -> None:
-        for message in self._report(header, everything):
-            self._outbox.publish(message)
+        for outbox, report in self._reports:
+            for message in report(header, everything):
+                outbox.publish(message)
 
     def destroy(self) -> None:
+        if self.is_ego and "crash-on-destroy" in self._server.faults:
+            raise Fatal("cannot use Destroyable because destruction was requested")
         for inbox in self.commands:
             self._node.destroy_subscription(inbox.subscription)
-        if self._outbox:
-            self._node.destroy_publisher(self._outbox)
+        for outbox, _ in self._reports:
+            self._node.destroy_publisher(outbox)
         if self.actor:
             del self._server.actors[self.actor.id]
 
@@ -84,7 +88,7 @@ class Registered:
         self.commands[Inbox(self._node, kind, f"/carla/{self.path}{suffix}", QoSProfile(depth=10))] = obey
 
     def _tell(self, kind: Any, suffix: str, report: Callable[[Header, list["Registered"]], list[Any]]) -> None:
-        self._outbox, self._report = self._node.create_publisher(kind, f"/carla/{self.path}{suffix}", 10), report
+        self._reports.append((self._node.create_publisher(kind, f"/carla/{self.path}{suffix}", 10), report))
 
     def _own(self, header: Header) -> Header:
         return Header(stamp=header.stamp, frame_id=self.path)

@@ -55,7 +55,6 @@ class Scene:
         if thing == CAR:
             self._set_car(setting, values[0])
         elif setting == "SetPosition":
-            self._faults.run += 1
             if "refuse-spawn" in self._faults:
                 raise Refused("the pedestrian cannot be placed")
             self.pedestrian.x, self.pedestrian.y = values
@@ -85,6 +84,7 @@ class Scene:
 
     def _set_car(self, setting: str, value: float) -> None:
         speed = value / 3.6  # the car's speeds are in km/h; the pedestrian's is not
+        self._faults.run += setting == "SetInitSpeed"
         if setting == "SetCruiseControlPosition":
             self._is_cruising = value == 1
         elif setting == "SetInitSpeedLimit":
