@@ -5,6 +5,7 @@ import signal
 import time
 from pathlib import Path
 
+from closecall.errors import Unavailable
 from closecall.pedestrian.scene import PedestrianScene
 from closecall.pedestrian.settings import CrossingSettings
 
@@ -13,6 +14,7 @@ class Watched(CrossingSettings):
     pause: float = 0  # s at the start of each run
     slow_run: int = -1  # pauses twenty times as long
     dies_in: int = -1
+    down_in: int = -1  # unavailable at the first two tries
     hangs_in: int = -1  # at the first try only
 
     def build(self):
@@ -31,9 +33,16 @@ class _Scene(PedestrianScene):
         return super().start(scenario)
 
     def _misbehave(self, run, journal):
-        hangs = run == self.settings.hangs_in and f"\n{run} " not in f"\n{journal.read_text()}"
+        tries = (
+            f"\n{journal.read_text()}".count(f"\n{run} ")
+            if run in (self.settings.hangs_in, self.settings.down_in)
+            else 0
+        )
+        hangs = run == self.settings.hangs_in and not tries
         with journal.open("a") as file:
             file.write(f"{run} {os.getpid()}\n")
         if run == self.settings.dies_in:
             os.kill(os.getpid(), signal.SIGKILL)
+        if run == self.settings.down_in and tries < 2:
+            raise Unavailable("the simulator is down")
         time.sleep(1000 if hangs else self.settings.pause * (20 if run == self.settings.slow_run else 1))

@@ -31,10 +31,13 @@ def test_workers_that_die_or_hang_are_replaced_and_a_slow_run_holds_up_nobody(tm
     assert processes[runs.index(0)] != processes[runs.index(2)] == processes[runs.index(1)]  # not dealt out in turn
 
 
-def test_a_killed_launcher_leaves_nothing_and_another_engine_takes_over(tmp_path):
+def test_an_outage_costs_no_run_and_a_killed_launcher_leaves_nothing(tmp_path):
     settings = {"method": "nsga2", "budget": {"runs": 20}}
-    campaign = Campaign(tmp_path / "spread", engine=on_ray(1, each="ros"), pause=0.1, **settings).start()
-    campaign.await_starts(4)
+    engine = on_ray(1, each="ros", retries=1)
+    campaign = Campaign(tmp_path / "spread", engine=engine, pause=0.1, down_in=1, **settings).start()
+    campaign.await_starts(7)
+    assert "worker 1: node simulator: the simulator is down. It starts again" in campaign.printed
+    assert "the simulator is down" in (campaign.out / "logs/worker_1/simulator.log").read_text()
     family = campaign.family()
     files = belongings(family)
     assert len(campaign.workers()) > 5 and any("/dev/shm" in file for file in files)
@@ -43,7 +46,8 @@ def test_a_killed_launcher_leaves_nothing_and_another_engine_takes_over(tmp_path
     campaign.process.kill()
     campaign.finish(None)
     assert left_behind(family, files) == []
-    assert campaign.stored
+    assert campaign.stored >= {0, 1, 2}
+    assert [run for run, _ in campaign.journal[:5]] == [0, 1, 1, 1, 2]
     campaign.run("--resume", "--set", "engine=local")
     assert campaign.results == Campaign(tmp_path / "whole", engine="local", **settings).run().results
 

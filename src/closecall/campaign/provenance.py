@@ -89,7 +89,8 @@ def _is_moved_folder(old: str, new: str, moves: dict[str, str]) -> bool:
 
 
 def with_paths_moved(settings: Any, moves: Mapping[str, str]) -> Any:
-    """Resolved settings with new places for files: alone, as `file.py:Class`, or as `option=file`."""
+    """Resolved settings with new places for files and their folders: alone, in `file.py:Class` or `option=file`."""
+    moves = {str(Path(old).parent): str(Path(new).parent) for old, new in moves.items()} | dict(moves)
 
     def moved(text: str) -> str:
         option, equals, value = text.rpartition("=")

@@ -19,9 +19,11 @@ import psutil
 
 MODULE = "closecall.nodes.janitor"
 GRACE = 5.0  # s that a process has to end by itself
+LETTING_GO = 0.3  # s; a killed process looks dead before its last thread has dropped its locks
 SHARED_MEMORY = Path("/dev/shm")
 GLANCE, SURVEY = 0.01, 1.0  # s between looks at that folder, and at the processes while it does not change
-_MAPPING = re.compile(r" (\d+) +/dev/shm/(fastrtps_\w+|fastdds_\w+)$", re.MULTILINE)
+_LOCK = re.compile(r"fast(rtps|dds)_\w+_el")
+_MAPPING = re.compile(r" (\d+) +/dev/shm/(fast\w+_port\d+)$", re.MULTILINE)
 
 
 @contextmanager
@@ -33,6 +35,7 @@ def janitor(mark: str, *scratch: Path, wait: bool = True) -> Iterator[None]:
     )
     assert process.stdin and process.stdout
     try:
+        process.stdout.readline()  # it is watching
         yield
     finally:
         process.stdin.close()
@@ -50,13 +53,13 @@ def is_alive(process: psutil.Process) -> bool:
 
 
 class _Ledger:
-    """A segment is ours if one of our processes was seen to hold its lock, and dead if nobody holds that now."""
+    """A segment goes only if one of our processes was seen to hold its lock, is dead, and nobody holds it now."""
 
     def __init__(self, owner: psutil.Process, mark: str) -> None:
         self._owner, self._mark = owner, mark
         self.family, self.marked = {owner}, set[psutil.Process]()
-        self._owned: set[str] = set()
-        self._mapped: set[tuple[str, int]] = set()  # with the inode, since the names of ports are used again
+        self._holders: dict[str, psutil.Process] = {}  # by segment
+        self._ports: set[tuple[str, int]] = set()  # those that ours have mapped, with their inodes
 
     def survey(self) -> None:
         with suppress(psutil.Error):
@@ -72,26 +75,26 @@ class _Ledger:
             self.marked.add(process)
         for descriptor in Path(f"/proc/{process.pid}/fd").iterdir():
             with suppress(OSError):
-                if (file := descriptor.readlink()).parent == SHARED_MEMORY and file.name.endswith("_el"):
-                    self._owned.add(file.name.removesuffix("_el"))
+                if (file := descriptor.readlink()).parent == SHARED_MEMORY and _LOCK.fullmatch(file.name):
+                    self._holders[file.name.removesuffix("_el")] = process
         maps = Path(f"/proc/{process.pid}/maps").read_text(errors="replace")
-        self._mapped.update((name, int(inode)) for inode, name in _MAPPING.findall(maps))
+        self._ports.update((name, int(inode)) for inode, name in _MAPPING.findall(maps))
+
+    def has_orphans(self) -> bool:
+        return any(it not in self.family and (SHARED_MEMORY / name).exists() for name, it in self._holders.items())
 
     def sweep(self, *, ports: bool) -> None:
-        for name, inode in list(self._mapped):
-            if name in self._owned and (ports or "_port" not in name):
-                try:
-                    _remove_if_dead(SHARED_MEMORY / name, inode)
-                except BlockingIOError:
-                    continue
-                except OSError:
-                    pass
-                self._mapped.remove((name, inode))
+        """The names of ports are used again, even by our own next node, so they wait until the end."""
+        for name, holder in list(self._holders.items()):
+            if holder not in self.family and (ports or "_port" not in name):
+                with suppress(OSError):  # it is gone already, or another process has taken the port
+                    if "_port" not in name or (name, (SHARED_MEMORY / name).stat().st_ino) in self._ports:
+                        _remove_unless_locked(SHARED_MEMORY / name)
+                if not (SHARED_MEMORY / name).exists():
+                    del self._holders[name]
 
 
-def _remove_if_dead(segment: Path, inode: int) -> None:
-    if segment.stat().st_ino != inode:
-        return
+def _remove_unless_locked(segment: Path) -> None:
     lock = segment.with_name(f"{segment.name}_el")
     with lock.open("a") as held:
         fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -101,9 +104,12 @@ def _remove_if_dead(segment: Path, inode: int) -> None:
 
 def _watch(owner: psutil.Process, mark: str) -> None:
     ledger, changed, due = _Ledger(owner, mark), 0, 0.0
+    with suppress(BrokenPipeError):
+        os.write(sys.stdout.fileno(), b"\n")
     while not select.select([sys.stdin], [], [], GLANCE)[0]:  # the owner writes nothing, so this is the end of it
         if (now := SHARED_MEMORY.stat().st_mtime_ns) != changed or time.monotonic() > due:
-            changed, due = now, time.monotonic() + SURVEY
+            # A new segment is mapped a moment after it appears, so a change gets a second look.
+            changed, due = now, time.monotonic() + (SURVEY if now == changed else 5 * GLANCE)
             ledger.survey()
             ledger.sweep(ports=False)
             if not is_alive(owner):  # a fork of it may hold the pipe open
@@ -118,6 +124,8 @@ def _watch(owner: psutil.Process, mark: str) -> None:
         for process in ledger.marked:
             with suppress(psutil.Error):
                 process.kill()
+    if ledger.has_orphans():
+        time.sleep(LETTING_GO)
     ledger.sweep(ports=True)
 
 
