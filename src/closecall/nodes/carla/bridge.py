@@ -125,9 +125,12 @@ class Bridge:
         self._wait(lambda: all(it() > n for it, n in zip(new, before, strict=True)), seconds=DISCOVERY, every=0.001)
         self._await(lambda: all(count() for count in new), None, "the topics of the new actors")
 
-    def step(self, brake: float = 0.0, *, steer: float = 0.0) -> None:
-        """One tick, after every command sent so far. The ego gets a control only when the bridge may wait for one."""
-        if self._control_is_due:
+    def step(self, brake: float | None = 0.0, *, steer: float = 0.0) -> None:
+        """One tick, after every command sent so far. The ego gets a control only when the bridge may wait for one.
+
+        With `brake` None it gets none, for a control would overrule the autopilot.
+        """
+        if self._control_is_due and brake is not None:
             self._pedals.publish(CarlaEgoVehicleControl(brake=float(brake), steer=float(steer)))
         self._fence()
         self._control_is_due = EGO in self._announced

@@ -144,7 +144,8 @@ class Server:
 
     def _drive(self, car: Actor) -> None:
         braking = car.brake * FULL_BRAKING * (0.5 if "weak-brakes" in self.faults else 1.0)
-        distance, car.speed = travel(car.speed, car.throttle * FULL_THROTTLE - max(braking, DRAG), self.step)
+        rolling = car.speed if braking else max(car.speed - DRAG * self.step, 0.0)  # lost at once, before it moves
+        distance, car.speed = travel(rolling, car.throttle * FULL_THROTTLE - braking, self.step)
         steer = car.steer - (0.01 if "veer" in self.faults else 0.0)
         turn = math.degrees(distance * math.tan(math.radians(steer * FULL_LOCK)) / WHEELBASE)
         car.yaw += turn / 2
