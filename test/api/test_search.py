@@ -52,6 +52,21 @@ def test_nan_is_an_error_and_never_a_pass():
 
 
 @pytest.mark.parametrize(
+    "system",
+    [
+        lambda x: [np.nan if a > 0.5 else b > 0.7 for a, b, _ in x],
+        lambda x: [None if a > 0.5 else 0.7 - b for a, b, _ in x],
+        lambda x: np.ma.masked_where(x[:, 0] > 0.5, 0.7 - x[:, 1]),
+    ],
+)
+def test_a_gap_among_the_answers_is_an_error_and_changes_no_other_verdict(system):
+    with pytest.warns(RuntimeWarning, match="were errors"):
+        found = closecall.search(system, UNIT, runs=60, population_size=4)
+    broke, bad = found.points[:, 0] > 0.5, found.points[:, 1] > 0.7
+    assert (found.errored == broke).all() and (found.failed == bad & ~broke).all() and found.failed.any()
+
+
+@pytest.mark.parametrize(
     ("system", "inputs", "options", "cause"),
     [
         (lambda x: np.zeros(3), UNIT, {}, "shape"),

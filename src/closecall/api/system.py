@@ -48,18 +48,26 @@ class System:
             answer = self._evaluate([self._generate_input(row) for row in given] if self._generate_input else given)
         except Exception as error:
             self.first_error = self.first_error or error
-            are_flags, columns = self._form or (False, 1)
-            return self._feedback(np.full((len(points), columns), np.nan), are_flags)
+            return self._errors(len(points))
         values = self._checked(answer, len(points))
-        return self._feedback(values.astype(float), values.dtype == bool)
+        if values is None:
+            return self._errors(len(points))
+        return self._feedback(np.ma.filled(values.astype(float), np.nan), values.dtype == bool)
 
-    def _checked(self, answer: Any, count: int) -> np.ndarray:
+    def _errors(self, count: int) -> Feedback:
+        are_flags, columns = self._form or (False, 1)
+        return self._feedback(np.full((count, columns), np.nan), are_flags)
+
+    def _checked(self, answer: Any, count: int) -> np.ma.MaskedArray | None:
+        """Masked where a run broke; None if all did, which says nothing of the form."""
         try:
-            values = np.asarray(answer)
+            values = _with_gaps(answer)
         except ValueError:
             raise BadInput("the system returned rows of unequal length") from None
         if values.ndim not in (1, 2) or len(values) != count or values.size == 0:
             raise BadInput(f"the system returned shape {values.shape} for {count} points; expected ({count},)")
+        if np.ma.getmaskarray(values).all():
+            return None
         if values.dtype.kind in "iu" and not self._probabilities:
             raise BadInput(
                 "the system returned integers, which could be margins or flags: "
@@ -85,6 +93,17 @@ class System:
         return (
             Feedback(first > 0, errored, None, -values) if are_flags else Feedback(first <= 0, errored, first, values)
         )
+
+
+def _with_gaps(answer: Any) -> np.ma.MaskedArray:
+    """NumPy would turn a list of booleans and NaNs into floats, and so each True into a passing margin of 1."""
+    if not isinstance(answer, list | tuple) or not answer:
+        return np.ma.asarray(answer)
+    gaps = [it is None or (isinstance(it, float) and math.isnan(it)) for it in answer]
+    filler = next((it for it, gap in zip(answer, gaps, strict=True) if not gap), math.nan)
+    values = np.ma.asarray(np.array([filler if gap else it for it, gap in zip(answer, gaps, strict=True)]))
+    values[gaps] = np.ma.masked
+    return values
 
 
 def question(method: Method, system: System, runs: int) -> Iterator[tuple[Floats, Feedback]]:
