@@ -12,7 +12,9 @@ from support.interfaces import built
 from support.paths import CONFIG, DATA, needs_data
 from support.scenes import table_of
 
+from closecall.bags.score import print_scores
 from closecall.campaign.bags import bagged_runs
+from closecall.errors import BadInput
 
 ONE_SECOND, CRASH, HARDER_CRASH = [20, -12, 90, 1, 24], [20, -2, 90, 2, 24], [20, -2, 90, 2, 24.9]
 
@@ -62,8 +64,9 @@ def test_score_gives_the_stored_objectives(recorded):
         assert {name: float(value) for name, value in scored.items()} == {name: float(stored[name]) for name in scored}
 
 
-def test_score_reads_another_recorders_bag_and_refuses_to_judge_a_gap(recorded, tmp_path):
-    with Writer(tmp_path / "bag", version=9) as writer:
+def record_again(recorded, bag, lost):
+    """Both runs in one bag, under other names and times, but for one message: (run, topic, ns into the run)."""
+    with Writer(bag, version=9) as writer:
         connections = {}
         for run in 0, 1:
             with AnyReader([recorded / f"bags/run_00000{run}"]) as reader:
@@ -72,9 +75,25 @@ def test_score_reads_another_recorders_bag_and_refuses_to_judge_a_gap(recorded, 
                         connections[source.topic] = writer.add_connection(
                             f"/car{source.topic}", source.msgtype, typestore=reader.typestore
                         )
-                    if (run, source.topic, time - reader.start_time) != (1, "/ground_truth", 500_000_000):
+                    if (run, source.topic, time - reader.start_time) != lost:
                         writer.write(connections[source.topic], time // 7 + 10**18, raw)
-    whole, broken = scores(tmp_path / "bag", status=3)
+    return bag
+
+
+def test_a_run_without_its_scenario_is_not_passed_over(recorded, tmp_path, capsys):
+    assert not print_scores(record_again(recorded, tmp_path / "bag", (1, "/scenario", 0)), None)
+    assert "1 of the bag's runs" in capsys.readouterr().err
+
+
+def test_a_damaged_bag_is_bad_input(recorded, tmp_path):
+    content = next(recorded.glob("bags/run_000000/*.mcap")).read_bytes()
+    (tmp_path / "a.mcap").write_bytes(content[:100] + bytes(2000) + content[2100:])
+    with pytest.raises(BadInput, match="does not open"):
+        print_scores(tmp_path / "a.mcap", None)
+
+
+def test_score_reads_another_recorders_bag_and_refuses_to_judge_a_gap(recorded, tmp_path):
+    whole, broken = scores(record_again(recorded, tmp_path / "bag", (1, "/ground_truth", 500_000_000)), status=3)
     assert float(whole["margin"]) == float(rows(recorded)[0]["margin"])
     assert broken["verdict"] == "error" and "tick 10" in broken["reason"]
 

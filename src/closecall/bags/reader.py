@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from rosbags.highlevel import AnyReader, AnyReaderError
+from rosbags.highlevel import AnyReader
 
 from closecall import wire
 from closecall.errors import BadInput, RunError
@@ -18,7 +18,7 @@ _WANTED = ("closecall_msgs/msg/Scenario", "closecall_msgs/msg/GroundTruth", "clo
 class Recording:
     """One attempt's messages; the streams by tick."""
 
-    request: Any = None
+    request: Any = None  # None if the recorder missed it
     truths: dict[int, Any] = field(default_factory=dict)
     detections: dict[int, Any] = field(default_factory=dict)
 
@@ -57,10 +57,10 @@ def read_bag(path: Path) -> list[Recording]:
                 else:
                     stream = recording.truths if connection.msgtype.endswith("GroundTruth") else recording.detections
                     stream[message.tick] = message
-    except (AnyReaderError, OSError) as error:
+    except Exception as error:  # a damaged file may break the reader, the decompressor or the decoder
         raise BadInput(f"{path} does not open as a bag: {error}") from None
-    recordings = [recording for _, recording in sorted(attempts.items()) if recording.request]
-    if not recordings:
+    recordings = [recording for _, recording in sorted(attempts.items())]
+    if not any(recording.request for recording in recordings):
         raise BadInput(f"{path} holds no run: record the topics scenario, ground_truth and detections")
     return recordings
 

@@ -19,9 +19,12 @@ from closecall.tables import as_text
 
 def print_scores(bag: Path, campaign: Path | None) -> bool:
     """One CSV row for each run. Returns whether every run was whole."""
-    table, all_whole = csv.writer(sys.stdout, lineterminator="\n"), True
+    table, recordings = csv.writer(sys.stdout, lineterminator="\n"), read_bag(bag)
+    named = [it for it in recordings if it.request]
+    if not (all_whole := len(named) == len(recordings)):
+        print(f"closecall: {len(recordings) - len(named)} of the bag's runs lack their scenario", file=sys.stderr)
     given = campaign and load_campaign(campaign).build()
-    for index, recording in enumerate(it for it in read_bag(bag) if not it.request.perfect_perception):
+    for index, recording in enumerate(it for it in named if not it.request.perfect_perception):
         scene, inputs = given or _scene_in(recording.request.campaign), wire.named_values(recording.request.inputs)
         names = [name for name in scene.values if name != "avoidable"]  # that takes a second run
         if index == 0:
