@@ -44,6 +44,8 @@ def test_a_dead_node_and_bad_input_reach_the_shell(tmp_path):
     assert [row["verdict"] == "error" for row in rows(tmp_path / "out")] == [False, True, False]
     refused = subprocess.run([*command, "buget.runs:=5"], capture_output=True, text=True)
     assert refused.returncode == 1 and "did you mean 'budget'" in refused.stdout
+    refused = subprocess.run([*command, "fail-on-failure:=true"], capture_output=True, text=True)
+    assert refused.returncode == 1 and "did you mean 'fail_on_failure'" in refused.stdout
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])

@@ -1,5 +1,6 @@
 """What the launch files share: the graph as launch_ros actions, and a failure that reaches the shell."""
 
+import difflib
 import shlex
 from contextlib import ExitStack
 from pathlib import Path
@@ -27,6 +28,8 @@ from closecall.nodes.network import claimed_network
 from closecall.nodes.supervisor import RESPAWN_DELAY
 from launch import LaunchContext
 
+ARGUMENTS = ("campaign", "out", "set", "resume", "fail_on_failure")
+
 
 def graph_actions(default_campaign: Path, *, serve: bool = False) -> list[Any]:
     """The arguments and the actions of a launch file."""
@@ -47,10 +50,12 @@ def launched_campaign(context: LaunchContext) -> Campaign:
     path, overrides = Path(context.launch_configurations["campaign"]), shlex.split(context.launch_configurations["set"])
     keys = type(load_campaign(path, overrides)).model_fields
     # launch ignores an argument that nobody declared, which would drop an override without a word.
-    for argument in context.argv:
-        key, _, value = argument.partition(":=")
-        if value and ("." in key or key in keys):
-            overrides.append(f"{key}={value}")
+    known = [*keys, *ARGUMENTS]
+    for key, value in context.launch_configurations.items():
+        if "." in key or key in keys:
+            overrides += [f"{key}={value}"] if value else []
+        elif key not in known and (meant := difflib.get_close_matches(key.lower(), known, 1, cutoff=0.8)):
+            raise BadInput(f"unknown argument {key}; did you mean '{meant[0]}'?")  # others may be an including file's
     return load_campaign(path, overrides)
 
 
