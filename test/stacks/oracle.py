@@ -15,13 +15,14 @@ from closecall_msgs.msg import GroundTruth
 from geometry_msgs.msg import Point, Pose, Quaternion
 from rclpy.executors import ExternalShutdownException
 
+FAULTS = ["blind", "phantom", "mute", "wall_time", "exit", "wants_images", "latch", "freeze"]
 parser = argparse.ArgumentParser()
 parser.add_argument("type")
 parser.add_argument("--frame", default="map")
 parser.add_argument("--sleep", type=float, default=0, help="on each frame with a pedestrian")
 parser.add_argument("--timer", type=float, help="publish on a timer with this period")
 parser.add_argument("--remember", type=int, default=0, help="frames for which a lost pedestrian is still reported")
-parser.add_argument("--fault", choices=["blind", "phantom", "mute", "wall_time", "exit", "wants_images"])
+parser.add_argument("--fault", choices=FAULTS)
 parser.add_argument("--at-speed", type=float, help="the fault shows only at this speed of the car")
 options, _ = parser.parse_known_args()
 package, _, name = options.type.split("/")
@@ -81,6 +82,8 @@ def add(output, walker, car, is_pedestrian):
 
 def command(output, walkers, car, fault):
     brakes = fault == "phantom" or any(it.x - car.x < 25 and it.vy > 0 and it.y < 0 for it in walkers)
+    if brakes and fault == "latch":
+        options.fault = "phantom"
     if name == "AccelStamped":
         output.accel.linear.x = -100.0 * brakes
     elif name == "Twist":
@@ -100,7 +103,8 @@ class Oracle(rclpy.node.Node):
             self.create_subscription(importlib.import_module("sensor_msgs.msg").Image, "image", print, 1)
 
     def on_truth(self, truth):
-        self.truth = truth
+        if options.fault != "freeze" or self.truth is None or self.truth.tick < 8:
+            self.truth = truth
         if not options.timer:
             self.answer()
 

@@ -36,7 +36,7 @@ def findings(results: Results) -> list[str]:
         lines.append(
             f"With perfect perception: {summary['avoidable']:,} avoided, {summary['unavoidable']:,} not{unknown}."
         )
-    if summary.get("collisions", 0) > summary["failures"]:
+    if summary.get("collisions", 0) not in (0, summary["failures"]):
         lines.append(f"The car hit the pedestrian in {counted(summary['collisions'], 'run')}.")
     if measured := summary.get("response_time"):
         warning = " It is slower here than stated, so the results may flatter it." * (measured > summary["latency"])

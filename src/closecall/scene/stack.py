@@ -31,7 +31,7 @@ class ExternalStack(Settings):
     launch_arguments: dict[str, str] = Field(default_factory=dict)
     folder: Folder = Field(".", validate_default=True, description="Where the command runs")
     sync: Literal["stamp", "timer"] = "stamp"
-    rate: Rate | None = Field(None, description="Outputs a second; by default the slowest sensor's rate")
+    rate: Rate | None = Field(None, description="Outputs a second; by default those of its slowest input")
     timeout: float = Field(10, gt=0, description="Wall seconds of silence that make a run an error")
     startup_timeout: float = Field(60, gt=0, le=3600, description="Wall seconds until the first output")
     warm_up: float = Field(1, gt=0, le=30, description="Simulated seconds of empty road before each run")

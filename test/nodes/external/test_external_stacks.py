@@ -28,8 +28,8 @@ def stack(type_name, *options, key="detector", **settings):
     return f"{key}={json.dumps(values)}"
 
 
-def run(tmp_path, points, *sets, out="out", status=0, env=None, campaign=CONFIG / "pedestrian.yaml"):
-    sets = [*sets, *table_of(tmp_path / "t.csv", points), "engine.retries=0"]
+def run(tmp_path, points, *sets, out="out", status=0, env=None, campaign=CONFIG / "pedestrian.yaml", retries=0):
+    sets = [*sets, *table_of(tmp_path / "t.csv", points), f"engine.retries={retries}"]
     closecall("run", campaign, "--out", tmp_path / out, sets=sets, status=status, env=env)
     return rows(tmp_path / out)
 
@@ -79,7 +79,7 @@ def test_a_stack_brakes_by_itself_within_the_cars_limits(tmp_path, type_name):
 def test_a_slow_stack_gets_the_fast_ones_result_and_its_slowness_is_shown(tmp_path):
     """Field fault 10."""
     fast = run(tmp_path, SHORT[:1], stack(POSES), out="fast")
-    assert run(tmp_path, SHORT[:1], stack(POSES, "--sleep", 0.3), out="slow") == fast
+    assert run(tmp_path, SHORT[:1], stack(POSES, "--sleep", 0.3), "sensors.radar.rate=2", out="slow") == fast
     assert summary(tmp_path / "slow")["latency"] == 0 and summary(tmp_path / "slow")["response_time"] > 0
 
 
@@ -89,6 +89,18 @@ def test_a_timer_driven_stack_with_a_long_memory_leaks_nothing_into_the_next_run
     trace = read_trace(tmp_path / "out/bags/run_000001")
     reported = [row[Y] for it in trace.detections for row in it.objects]
     assert len(reported) > 30 and max(reported) < -9
+
+
+def test_a_brake_that_stays_on_does_not_save_the_next_run(tmp_path):
+    sets = "detector=none", stack("geometry_msgs/msg/AccelStamped", "--fault", "latch", key="brakes")
+    first, second = run(tmp_path, [[40, -4, 90, 2, 20]] * 2, *sets, retries=1)
+    assert first["verdict"] == "fail" and second["margin"] == first["margin"]
+
+
+def test_a_timer_that_repeats_an_old_frame_is_no_answer(tmp_path):
+    frozen = stack(POSES, "--timer", 0.05, "--fault", "freeze", sync="timer", timeout=2)
+    (row,) = run(tmp_path, [HIT], frozen, "record=none", status=3)
+    assert "repeats an old stamp" in row["reason"]
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from closecall.scene.clock import whole_ticks
 from closecall.scene.stack import ExternalControl
 
 SPEED_RESPONSE = 0.25  # s in which a target speed is to be reached
+GENTLEST_BRAKING = -0.5  # m/s²; less is a cruise controller at work
 
 
 class ExternalControllerNode(ControllerNode):
@@ -41,14 +42,17 @@ class ExternalControllerNode(ControllerNode):
         for seen in self.ticks(self.source):
             self.before_waiting(seen)
             outputs = self._stack.outputs_at(wire.nanoseconds(seen.header.stamp))
+            speed = math.hypot(*self.actors_in(seen)[0][[VX, VY]])
+            for message, _ in outputs:
+                waits_to_start = seen.tick < 0 and speed < 0.1
+                self._stack.note(is_quiet=waits_to_start or demanded(message, speed, settings) > GENTLEST_BRAKING)
             if seen.tick < 0:
-                self.answer(seen, 0.0, self._stack.is_warming_up(is_quiet=True))
+                self.answer(seen, 0.0, self._stack.is_warming_up())
                 continue
             on_the_way.extend((seen.tick + delay, message) for message, age in outputs if seen.time - age > -1e-3)
             while on_the_way and on_the_way[0][0] <= seen.tick:
                 in_force = on_the_way.popleft()[1]
-            ego, _ = self.actors_in(seen)
-            demand = 0.0 if in_force is None else demanded(in_force, math.hypot(ego[VX], ego[VY]), settings)
+            demand = 0.0 if in_force is None else demanded(in_force, speed, settings)
             acceleration = follow(acceleration, demand, settings.jerk, 1.0)
             self.answer(seen, acceleration, response_time=self._stack.response_time)
 

@@ -31,18 +31,18 @@ class ExternalDetectorNode(DetectorNode):
         if scenario.perfect_perception:
             super().run(scenario)
             return
-        follower, track, is_quiet = Follower(self._latency), _EgoTrack(), True
+        follower, track = Follower(self._latency), _EgoTrack()
         self._stack.begin_run()
         self.ready()
         for truth in self.ticks(graph.TRUTH):
             ego = track.add(truth)
             for message, age in self._stack.outputs_at(wire.nanoseconds(truth.header.stamp)):
                 objects = self._adapter.pedestrians(message, track.at(truth.time - age))
-                is_quiet = not len(objects)
+                self._stack.note(is_quiet=not len(objects))
                 if truth.time - age > -1e-3:
                     follower.add(truth.tick, truth.time - age, objects)
             if truth.tick < 0:
-                found, warming_up = Detections(no_actors(), NO_DANGER), self._stack.is_warming_up(is_quiet=is_quiet)
+                found, warming_up = Detections(no_actors(), NO_DANGER), self._stack.is_warming_up()
             else:
                 objects = follower.objects(truth.tick, truth.time)
                 found, warming_up = Detections(objects, self.scene.time_to_collision(ego, objects)), False

@@ -9,9 +9,8 @@ from rclpy.qos import QoSProfile, ReliabilityPolicy
 
 from closecall import wire
 from closecall.errors import RunError, Unavailable
-from closecall.nodes import graph
 from closecall.nodes.external.process import Process
-from closecall.nodes.external.wiring import outside_nodes, wiring_faults
+from closecall.nodes.external.wiring import input_rate, inputs_read, wiring_faults
 from closecall.nodes.link import Inbox, message_class
 from closecall.nodes.worker import Worker
 from closecall.scene.clock import TICK_NS, TICK_RATE, whole_ticks
@@ -20,6 +19,7 @@ from closecall.scene.stack import ExternalStack
 HALF_TICK = TICK_NS // 2  # stamps match within this
 PROBE_EVERY = 0.1  # wall s between frames, until a run's first output
 LONGEST_FLUSH = 10.0  # simulated s for which a warm-up waits for old tracks to die
+STALE_AFTER = 500_000_000  # ns, beyond the sensors' period, after which a timer only repeats an old frame
 
 
 class Output(NamedTuple):
@@ -31,10 +31,14 @@ class Stack:
     def __init__(self, worker: Worker, settings: ExternalStack) -> None:
         self._worker, self._settings = worker, settings
         self._topic = worker.node.resolve_topic_name(settings.topic)
-        self._period = round(TICK_RATE / (settings.rate or worker.campaign.sensors.slowest_rate())) * TICK_NS
+        slowest = worker.campaign.sensors.slowest_rate()
+        self._period = _period_of(settings.rate or slowest)
+        self._stale_after = STALE_AFTER + self._period + _period_of(slowest)
         self._process: Process | None = None
         self._inbox: Inbox | None = None
-        self._is_loaded = self._needs_restart = False
+        self._is_loaded = self._needs_restart = self._has_warmed_up = False
+        self._restarts_each_run = settings.restart_each_run
+        self._is_quiet, self._can_be_quiet = True, False
         self.response_time = math.nan  # wall s for which the last tick was held
 
     def prepare(self) -> None:
@@ -51,7 +55,8 @@ class Stack:
             self._is_loaded = self._needs_restart = False
         if self._inbox is None:
             self._inbox = Inbox(worker.node, kind, settings.topic, self._matching_qos())
-            worker.wait_for(self._reads_a_sensor, seconds=1)  # so that the recorder taps it from the first run
+            # So that the recorder taps its input from the first run.
+            worker.wait_for(lambda: inputs_read(worker.node, worker.campaign), seconds=1)
 
     def close(self) -> None:
         if self._process:
@@ -61,17 +66,19 @@ class Stack:
     def begin_run(self) -> None:
         self._first: int | None = None  # the stamp of the run's first frame
         self._answered: int | None = None  # the stamp up to which the stack has answered
-        self._has_spoken = False
+        self._has_spoken, self._lag = False, 0
         self._warm_ticks, self._began = 0, time.monotonic()
-        self._needs_restart = self._settings.restart_each_run
+        self._needs_restart = self._restarts_each_run
         self._is_loaded &= not any(stack.restart_each_run for stack in self._worker.campaign.external_stacks())
+        self._can_be_quiet &= self._is_loaded
+        self._lingers = self._can_be_quiet and not self._is_quiet  # it has not let go of the last run
 
     def outputs_at(self, now: int) -> list[Output]:
         """The outputs since the last tick. It waits as long as the newest is a whole period old."""
         if self._first is None:
             self._first = self._probed = now
         outputs: list[Output] = []
-        held = time.monotonic()
+        held, self._lag = time.monotonic(), 0  # ns by which this tick's newest message trails it
 
         def is_answered() -> bool:
             outputs.extend(self._take(now))
@@ -80,19 +87,37 @@ class Stack:
         self.response_time = math.nan
         if self._answered is None:
             self._probe(now, lambda: is_answered() or self._answered is not None)
+            if self._answered is not None:  # so its subscriptions are known by now
+                self._period = _period_of(self._settings.rate or input_rate(self._worker.node, self._worker.campaign))
         elif self._wait(is_answered, self._settings.timeout):
             self.response_time = time.monotonic() - held if outputs else math.nan
         else:
-            raise RunError(self._silence(self._settings.timeout))
+            # A stack that has never got through a warm-up is set up wrongly, and other scenarios would not mend that.
+            raise (RunError if self._has_warmed_up else Unavailable)(self._silence(self._settings.timeout))
         self._warm_ticks += self._answered is not None
+        self._has_warmed_up |= self._warm_ticks >= TICK_RATE
         return outputs
 
-    def is_warming_up(self, *, is_quiet: bool) -> bool:
-        """A stack that still reports what it saw in the last run gets longer to forget it."""
+    def note(self, *, is_quiet: bool) -> None:
+        """For each output: whether it is what an empty road calls for."""
+        self._is_quiet = is_quiet
+        self._can_be_quiet |= is_quiet
+        self._lingers &= not is_quiet
+
+    def is_warming_up(self) -> bool:
+        """A stack that still acts on the last run gets longer to forget it. If it never does, this run cannot count."""
         least = whole_ticks(self._settings.warm_up)
-        return self._warm_ticks < (
-            least - self._period // TICK_NS + 1 if is_quiet else least + whole_ticks(LONGEST_FLUSH)
-        )
+        if self._is_quiet:
+            return self._warm_ticks <= least - self._period // TICK_NS
+        if self._warm_ticks < least + whole_ticks(LONGEST_FLUSH):
+            return True
+        if self._lingers:
+            self._needs_restart = self._restarts_each_run = True
+            raise (RunError if self._process else Unavailable)(
+                f"the stack still acts on the last run, on {self._topic}, after {LONGEST_FLUSH:g} s of empty road: "
+                "set `restart_each_run`, or a longer `warm_up`"
+            )
+        return False  # it is so from its start, as a stack that always brakes is
 
     def _probe(self, now: int, is_answered: Callable[[], bool]) -> None:
         """A stack that is still loading misses frames, so the world moves on, slowly, until it first answers."""
@@ -116,7 +141,8 @@ class Stack:
                     f"the stamps on {self._topic} are not simulated time ({stamped / 1e9:.2f} s at {now / 1e9:.2f} s): "
                     "set use_sim_time to true on the stack, or copy the input's stamp"
                 )
-            if stamped >= self._first - HALF_TICK:  # else a late answer to an earlier run
+            self._lag = now - stamped
+            if stamped >= self._first - HALF_TICK and self._lag <= self._stale_after:  # else no answer to this frame
                 self._answered, self._is_loaded = now if by_timer else max(stamped, self._answered or 0), True
                 outputs.append(Output(message, max(now - stamped, 0) / 1e9))
         return outputs
@@ -150,17 +176,19 @@ class Stack:
         lossy = any(writer.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT for writer in writers)
         return QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT if lossy else ReliabilityPolicy.RELIABLE)
 
-    def _reads_a_sensor(self) -> bool:
-        node, campaign = self._worker.node, self._worker.campaign
-        topics = (*graph.FOR_OUTSIDERS, *campaign.simulator.sensor_topics, graph.TRUTH, graph.DETECTIONS)
-        readers = (
-            it for topic in topics for it in node.get_subscriptions_info_by_topic(node.resolve_topic_name(topic))
-        )
-        return not {(it.node_name, it.node_namespace) for it in readers}.isdisjoint(outside_nodes(node, campaign))
-
     def _silence(self, seconds: float) -> str:
         self._needs_restart = True
         causes = list(wiring_faults(self._worker.node, self._worker.campaign))
-        if self._has_spoken and self._warm_ticks < TICK_RATE:
-            causes.append("it does not answer each frame's stamp: set `rate`, or `sync: timer` for a node on a timer")
+        if self._settings.sync == "timer" and self._lag > self._stale_after:
+            causes.append("it only repeats an old stamp: a node before its timer has stopped, or lags")
+        elif self._lag > HALF_TICK or (self._has_spoken and self._warm_ticks < TICK_RATE):
+            causes.append(
+                "it does not answer each frame's stamp: copy the input's stamp, set `rate` if it skips frames, "
+                "or set `sync: timer` for a node on a timer"
+            )
         return "; ".join([f"the stack was silent on {self._topic} for {seconds:g} s", *causes[:3]])
+
+
+def _period_of(rate: float) -> int:
+    """In ns."""
+    return round(TICK_RATE / rate) * TICK_NS

@@ -7,6 +7,7 @@ from rclpy.qos import QoSCompatibility, qos_check_compatible
 
 from closecall.campaign.settings import Campaign
 from closecall.nodes import graph
+from closecall.scene.clock import TICK_RATE
 
 _IGNORED = ("/parameter_events", "/rosout", "/tf_static", graph.CLOCK)
 
@@ -16,6 +17,26 @@ def outside_nodes(node: Node, campaign: Campaign) -> list[tuple[str, str]]:
     ours = {"coordinator", "engine", *(worker.name for worker in graph.workers(campaign))}
     everyone = node.get_node_names_and_namespaces()
     return [it for it in everyone if not (it[0] in ours and it[1] == node.get_namespace()) and it[0][0] != "_"]
+
+
+def inputs_read(node: Node, campaign: Campaign) -> set[str]:
+    """Those of the graph's streams to which an outside node subscribes."""
+    outsiders = set(outside_nodes(node, campaign))
+    return {
+        topic
+        for topic in (*graph.FOR_OUTSIDERS, *campaign.simulator.sensor_topics, graph.TRUTH, graph.DETECTIONS)
+        for reader in node.get_subscriptions_info_by_topic(node.resolve_topic_name(topic))
+        if (reader.node_name, reader.node_namespace) in outsiders
+    }
+
+
+def input_rate(node: Node, campaign: Campaign) -> float:
+    """Of the slowest input that a stack reads. A slower sensor that it ignores would let the world run ahead of it."""
+    sensors = campaign.sensors
+    rates = dict.fromkeys(campaign.simulator.sensor_topics, sensors.slowest_rate())
+    rates |= {topic: getattr(sensors, name).rate for name, topic in graph.SENSOR_TOPICS.items()}
+    rates |= dict.fromkeys((graph.TRUTH, graph.DETECTIONS), TICK_RATE)
+    return min((rates[it] for it in inputs_read(node, campaign) if it in rates), default=sensors.slowest_rate())
 
 
 def wiring_faults(node: Node, campaign: Campaign) -> Iterator[str]:
