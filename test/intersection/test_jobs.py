@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import yaml
 from intersection_support import SHIPPED, TOWNS, copy_examples, needs_towns, solve_example
+from support.paths import ROOT
 
 from closecall.errors import BadInput, CannotFinish
 from closecall.intersection import jobs
@@ -182,3 +183,9 @@ def test_a_damaged_case_is_refused(tmp_path, edit, cause):
     (tmp_path / "1.json").write_text(edit((tmp_path / "1.json").read_text()))
     with pytest.raises(BadInput, match=cause):
         load_case(tmp_path / "1.json")
+
+
+def test_the_configuration_in_the_manual_is_solved(tmp_path):
+    manual = (ROOT / "docs/intersections.md").read_text("utf-8")
+    (tmp_path / "1.yaml").write_text(manual.split("```yaml")[1].split("```")[0])
+    assert [car.name for car in jobs.new(tmp_path / "1.yaml", tmp_path / "1.json").case.cars] == ["van", "runner"]

@@ -14,14 +14,16 @@ from closecall.scene.base import Floats
 class Body:
     """A rectangle on a path. Position and heading are both linear between the path's poses."""
 
-    def __init__(self, vehicle: Vehicle) -> None:
+    def __init__(self, vehicle: Vehicle, along: Floats | None = None) -> None:
+        """`along` gives each pose's distance where that was measured, not taken from the path itself."""
         self.vehicle = vehicle
         self._x, self._y, degrees = np.array(vehicle.path).T
         self._heading = np.radians(degrees)
-        self._along = np.append(0, np.hypot(np.diff(self._x), np.diff(self._y)).cumsum())
+        chords = np.append(0, np.hypot(np.diff(self._x), np.diff(self._y)).cumsum())
+        self._along = chords if along is None else along
         self.end = float(self._along[-1])  # the vehicle leaves the scene here
         self.radius = float(np.hypot(vehicle.length, vehicle.width) / 2)
-        self._travel = self._along + self.radius * np.append(0, np.abs(np.diff(self._heading)).cumsum())
+        self._travel = chords + self.radius * np.append(0, np.abs(np.diff(self._heading)).cumsum())
 
     def pose(self, s: ArrayLike) -> tuple[Any, Any, Any]:
         """x, y and heading in radians, each shaped like `s`."""

@@ -1,13 +1,16 @@
-"""The verdict on a run, by the checker, from the ego's observed speeds."""
+"""The verdict on a run, by the checker, from the ego's state at every tick."""
 
 import math
 from typing import get_args
 
 import numpy as np
 
+from closecall.errors import RunError
 from closecall.intersection.case import Case, Rule
 from closecall.intersection.check import verdict
 from closecall.intersection.check.events import Survey, gaps, together_until
+from closecall.intersection.drive.observed import is_astray, observed_trips
+from closecall.intersection.drive.view import Site
 from closecall.intersection.motion import Body, Motion, Trip, car_trips
 from closecall.scene.actors import EGO, VX, VY, Actor
 from closecall.scene.base import Detections, Frame
@@ -23,17 +26,23 @@ class Referee:
 
     reason = ""
 
-    def __init__(self, case: Case) -> None:
-        self._case = case
+    def __init__(self, case: Case, *, steers_itself: bool) -> None:
+        self._case, self._steers_itself = case, steers_itself
         self._ego: list[Actor] = []
 
     def observe(self, frame: Frame, detections: Detections | None) -> None:
-        if frame.tick >= 0:
-            self._ego.append(frame.actors[EGO])
+        if frame.tick == 0:
+            self._start = frame.actors
+        self._ego.append(frame.actors[EGO])
 
     def values(self) -> dict[str, float]:
-        survey, cars, ego = Survey(self._case.frame), car_trips(self._case), driven(self._case, self._ego)
+        survey, (ego, cars) = Survey(self._case.frame), self._trips()
         findings = verdict.judge(survey, ego, cars)
+        if self._steers_itself and is_astray(Site(self._case).ego, self._ego[-1]):
+            # The other findings depend on the route, and it was not the case that it drove.
+            findings = [finding for finding in findings if finding.rule in ("CONTACT", "LIMITS", "STOP")]
+            if not findings:
+                raise RunError(f"the ego left its route, {ego.vehicle.route}, so it did not drive the case")
         self.reason = "; ".join(map(str, findings))
         broken = {finding.rule for finding in findings}
         nearest = [gaps(ego, car, np.arange(0, together_until(ego, car), TICK)).min(initial=CLEAR) for car in cars]
@@ -46,8 +55,8 @@ class Referee:
             **{name: float(rule in broken) for rule, name in BREACHES.items()},
         }
 
-
-def driven(case: Case, states: list[Actor]) -> Trip:
-    """The ego's trip, from its state at every tick. `animate` takes it as its driver."""
-    observed = np.array(states)
-    return Trip(Body(case.frame.ego), Motion(np.hypot(observed[:, VX], observed[:, VY]), TICK))
+    def _trips(self) -> tuple[Trip, list[Trip]]:
+        if self._steers_itself:
+            return observed_trips(self._case, self._start, self._ego)
+        speeds = [math.hypot(state[VX], state[VY]) for state in self._ego]
+        return Trip(Body(self._case.frame.ego), Motion(speeds, TICK)), car_trips(self._case)

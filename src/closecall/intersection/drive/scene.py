@@ -12,7 +12,8 @@ from closecall.intersection.check import verdict
 from closecall.intersection.check.events import Survey
 from closecall.intersection.drive.driver import Driver
 from closecall.intersection.drive.judge import VALUES, Referee
-from closecall.intersection.drive.settings import Autopilot, IntersectionSettings, Witness
+from closecall.intersection.drive.observed import is_astray
+from closecall.intersection.drive.settings import Autopilot, CarlaAutopilot, IntersectionSettings, Witness
 from closecall.intersection.drive.view import Seen, Site
 from closecall.intersection.drive.world import Crossroads
 from closecall.intersection.motion import Body, Motion, Trip, car_trips
@@ -39,17 +40,27 @@ class IntersectionScene(Scene):
         return Crossroads(case_of(scenario.case))
 
     def ending(self, scenario: Scenario) -> Callable[[Frame], bool]:
-        """At the horizon, or when the ego leaves the scene. Never because of another car, not even after a crash."""
+        """At the horizon, or when the ego leaves the scene or its route. Never because of a car, even in a crash."""
         site = Site(case_of(scenario.case))
         horizon, end = site.frame.horizon - TICK / 2, site.ego.sweep.body.end - 1e-6
-        return lambda frame: frame.time > horizon or site.ego.place(Seen.of(frame.actors[EGO])).distance > end
+
+        def is_last(frame: Frame) -> bool:
+            ego = frame.actors[EGO]
+            astray = self._steers_itself and is_astray(site.ego, ego)
+            return frame.time > horizon or astray or site.ego.place(Seen.of(ego)).distance > end
+
+        return is_last
 
     def measure(self, scenario: Scenario) -> Judge:
-        return Referee(case_of(scenario.case))
+        return Referee(case_of(scenario.case), steers_itself=self._steers_itself)
 
     def controller(self, scenario: Scenario) -> Controller:
         assert isinstance(self.settings.driver, Autopilot | Witness), "other drivers run only on the graph"
         return Driver(self.settings.driver, case_of(scenario.case))
+
+    @property
+    def _steers_itself(self) -> bool:
+        return isinstance(self.settings.driver, CarlaAutopilot)
 
     @cached_property
     def steps(self) -> dict[int, Case]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from closecall.documents import NamedFile, Settings, at, named
 from closecall.scene.clock import TICK_RATE
@@ -33,6 +33,12 @@ class Witness(Settings):
     which: Literal["passing", "separating"] = "passing"
 
 
+class CarlaAutopilot(Settings):
+    """CARLA's Traffic Manager, through the bridge."""
+
+    name: Literal["carla_autopilot"]
+
+
 def _unless_asked_for(limit: float) -> Callable[[dict[str, Any]], float]:
     """A command that is itself an acceleration is carried out in full, so that asking too much shows as LIMITS."""
     return lambda given: 15 if given.get("type", "").endswith(("/AccelStamped", "/Control")) else limit
@@ -54,7 +60,16 @@ class IntersectionSettings(SceneSettings):
     default_method = "table"
 
     cases: NamedFile = Field(description="A ladder's folder, or one case")
-    driver: Annotated[Autopilot | Witness | Planner, Field(discriminator="name"), named("autopilot")] = Autopilot()
+    driver: Annotated[
+        Autopilot | Witness | Planner | CarlaAutopilot, Field(discriminator="name"), named("autopilot")
+    ] = Autopilot()
+
+    @field_validator("simulator", mode="before")
+    @classmethod
+    def _needs_no_road(cls, given: Any) -> Any:
+        """A crossing scene must be told where in CARLA's town it lies. A case knows that."""
+        keys = {str(key).lower(): str(value).lower() for key, value in given.items()} if isinstance(given, dict) else {}
+        return given | {"road": {}} if keys.get("name") == "carla" and "road" not in keys else given
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -62,6 +77,8 @@ class IntersectionSettings(SceneSettings):
             raise at("method", "the steps of a ladder are a list, so the method must be table")
         if self.simulator.name == "builtin" and self.simulator.profile != "ideal":
             raise at("simulator", "the profiles are those of the crossing scene; an intersection has only ideal")
+        if self.simulator.name != ("carla" if isinstance(self.driver, CarlaAutopilot) else "builtin"):
+            raise at("driver", "carla_autopilot drives on the simulator carla, and the other drivers on builtin")
         return self
 
     def input_specs(self) -> dict[str, InputSpec]:
@@ -75,7 +92,11 @@ class IntersectionSettings(SceneSettings):
     def control(self) -> Part | None:
         if isinstance(self.driver, Planner):
             return Part(external=self.driver, node="closecall.nodes.external.planner:PlannerNode")
-        return Part()
+        return None if isinstance(self.driver, CarlaAutopilot) else Part()
+
+    def simulator_node(self) -> str:
+        in_carla = isinstance(self.driver, CarlaAutopilot)
+        return "closecall.nodes.carla.intersection:IntersectionRelay" if in_carla else super().simulator_node()
 
     def files(self) -> Iterator[Path]:
         """Of a ladder's folder only the cases count: drawing one again must not stop a resume."""
@@ -86,4 +107,4 @@ class IntersectionSettings(SceneSettings):
         lines = ["The other cars never react. A driver does, so it may fail one step and pass a later one."]
         if isinstance(self.driver, Autopilot):
             lines.append("The autopilot is a model of CARLA's: these results say nothing about CARLA's own.")
-        return lines
+        return [*lines, *super().caveats()]

@@ -35,21 +35,24 @@ def find_map(name: str | Path, folder: Path = Path()) -> Path:
     raise BadInput(f"{file}: no such map. Give an OpenDRIVE file, or one of {', '.join(shipped)}")
 
 
+def _read(file: Path) -> bytes:
+    try:
+        if file.stat().st_size > LARGEST:
+            raise BadInput(f"{file}: a map may have at most {LARGEST // 10**6} MB")
+        return file.read_bytes()
+    except OSError as error:
+        raise BadInput(f"{file}: {error.strerror}") from error
+
+
 class Network:
     """The roads and junctions of one map."""
 
-    def __init__(self, file: Path) -> None:
-        self.file = file
+    def __init__(self, file: Path, data: bytes | None = None) -> None:
+        """Given its `data`, the file only names the map in messages."""
+        self.file, data = file, _read(file) if data is None else data
         try:
-            if file.stat().st_size > LARGEST:
-                raise BadInput(f"{file}: a map may have at most {LARGEST // 10**6} MB")
-            data = file.read_bytes()
             root = ElementTree.fromstring(data.lstrip())
-        except OSError as error:
-            raise BadInput(f"{file}: {error.strerror}") from error
         except (ElementTree.ParseError, LookupError, ValueError) as error:
-            if isinstance(error, BadInput):
-                raise
             raise BadInput(f"{file}: not readable as XML: {error}") from error
         self.sha256 = hashlib.sha256(data).hexdigest()
         if root.tag.startswith("{"):

@@ -1,0 +1,52 @@
+"""A run on a simulator with physics of its own, where the ego steers itself and bodies have their own sizes."""
+
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from closecall.errors import BadInput
+from closecall.intersection.case import Case, Frame
+from closecall.intersection.drive.view import Seen, Way
+from closecall.intersection.motion import Body, Motion, Trip
+from closecall.intersection.roads.junction import Junction
+from closecall.intersection.roads.network import Network
+from closecall.scene.actors import EGO, ID, LENGTH, VX, VY, WIDTH, YAW, Actor, Actors, X, Y
+from closecall.scene.clock import TICK
+
+JITTER = 0.02  # m/s of a body at rest
+ASTRAY = 1.75  # m from the centre line: half a lane
+SAME_AREA = 0.02  # of a junction's area that may differ between two releases of a map
+
+
+def is_astray(way: Way, ego: Actor) -> bool:
+    """Whether it has left its route before it is through the junction."""
+    placed = way.place(Seen.of(ego))
+    return placed.aside > ASTRAY and placed.distance < way.sweep.exit
+
+
+def observed_trips(case: Case, start: Actors, states: list[Actor]) -> tuple[Trip, list[Trip]]:
+    """The ego along the poses that it really took, and the cars on their motions, all in the sizes seen at `start`."""
+    sizes = {int(actor[ID]): {"length": float(actor[LENGTH]), "width": float(actor[WIDTH])} for actor in start}
+    ticks = np.array(states)
+    speeds = np.hypot(ticks[:, VX], ticks[:, VY])
+    motion = Motion(np.where(speeds < JITTER, 0, speeds), TICK)
+    poses = list(map(tuple, np.column_stack([ticks[:, X], ticks[:, Y], np.degrees(np.unwrap(ticks[:, YAW]))]).tolist()))
+    # The path goes on a little, or an ego that ends up standing would count as having left the scene.
+    ego = case.frame.ego.model_copy(update=sizes[EGO] | {"path": [*poses, poses[-1]]})
+    body = Body(ego, along=np.append(motion.distances, motion.distances[-1] + 1))
+    cars = [Trip(Body(car.model_copy(update=sizes[id])), Motion(car.speeds)) for id, car in enumerate(case.cars, 1)]
+    return Trip(body, motion), cars
+
+
+def has_junction(opendrive: str, frame: Frame) -> bool:
+    """By its shape and place, since releases of one town number their junctions differently."""
+    area = shapely.union_all([connector.polygon() for connector in frame.connectors])
+    network = Network(Path("the simulator's map"), opendrive.encode())
+    for id in network.junctions:
+        try:
+            if Junction(network, id).area.symmetric_difference(area).area < SAME_AREA * area.area:
+                return True
+        except BadInput:
+            continue
+    return False
