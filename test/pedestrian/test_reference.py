@@ -60,7 +60,8 @@ def test_the_search_sees_the_true_time_to_collision_beside_the_reported(on_colli
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("Raises", "ZeroDivisionError"), ("NotANumber", "not a number"), ("Mute", "None")]
+    ("name", "cause"),
+    [("Raises", "ZeroDivisionError"), ("NotANumber", "not a number"), ("Mute", "None"), ("Exits", "SystemExit")],
 )
 def test_a_broken_class_makes_errors_never_passes(name, cause):
     runs = run_points(uniform_points(2), *plugin(name))

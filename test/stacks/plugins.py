@@ -36,6 +36,11 @@ class NotANumber:
         return [(float("nan"), 0)]
 
 
+class Exits:
+    def detect(self, seen):
+        raise SystemExit(0)
+
+
 class Mute:
     def detect(self, seen):
         pass

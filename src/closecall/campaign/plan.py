@@ -29,7 +29,10 @@ class Plan:
         if campaign.search_for == "avoidable" and not self.scene.can_review:
             raise BadInput("search_for: avoidable needs the reference brakes and fail_on: contact")
         if campaign.engine.name == "local":  # elsewhere it is loaded by the process that uses it
-            self.scene.load()
+            try:
+                self.scene.load()
+            except SystemExit:  # its status, often 0, must not become ours
+                raise BadInput("the detector's module ends the program when it is imported") from None
         if isinstance(campaign.method, Table):
             self.method = table = self._table(campaign.method)
             self._varied, self.runs, self.seconds = list(self.input_names), table.runs, None

@@ -61,7 +61,7 @@ class LocalEngine:
             values, seconds, reason = simulate(self._scene, scenario, self._trace)
         except BadInput:
             raise
-        except Exception as error:  # a user's plug-in may raise anything
+        except (Exception, SystemExit) as error:  # a user's plug-in may raise anything, or call sys.exit(0)
             return Runs.of(single, self._scene, reason=describe(error))
         return Runs.of(single, self._scene, [values[name] for name in self._scene.values], seconds, reason=reason)
 
