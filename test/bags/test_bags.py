@@ -110,7 +110,8 @@ def test_replay_records_a_local_run_with_tf_and_notices_a_difference(tmp_path):
     assert (joints["base_link"].header.frame_id, joints["base_link"].transform.translation.x) == ("map", -1.3)
     assert joints["radar"].transform.translation.x == pytest.approx(3.1) and len(topics["/markers"][0][1].markers) == 2
     assert topics["/odometry"][0][1].twist.twist.linear.x == 24
-    assert "DIFFERENTLY" in closecall("replay", tmp_path / "out", 0, sets=["brakes.delay=0"], status=1).stdout
+    changed = closecall("replay", tmp_path / "out", 0, sets=["brakes.delay=0", "inputs.car_speed=5"], status=1)
+    assert "DIFFERENTLY: fail stored, pass now" in changed.stdout
 
 
 def test_under_the_cap_the_worst_distinct_failures_stay(tmp_path):

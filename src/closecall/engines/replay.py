@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from closecall.campaign.file import RESOLVED_NAME, as_yaml, load_campaign
 from closecall.campaign.folder import new_folder
 from closecall.campaign.provenance import tested
@@ -14,6 +16,7 @@ from closecall.campaign.settings import Campaign
 from closecall.campaign.store import Store
 from closecall.engines.choice import open_engine
 from closecall.errors import BadInput, CannotFinish
+from closecall.scene.noise import run_seeds
 
 TOLERANCE = 1e-6
 
@@ -57,12 +60,23 @@ def replay_run(folder: Path, run: int, overrides: Sequence[str], stop: Callable[
             raise BadInput(f"{folder} has no run {run}; its last is {store.last_run()}")
     # The run's inputs are stored, so the method's files are not needed.
     recording = ["engine.name=ros", "record.name=all", "record.for_rviz=true", "method=table", "search_for=failures"]
-    topics = load_campaign(folder / RESOLVED_NAME, stored=True).record.topics
-    campaign = load_campaign(folder / RESOLVED_NAME, [*recording, f"record.topics={topics}", *overrides])
+    original = load_campaign(folder / RESOLVED_NAME, stored=True)
+    recording.append(f"record.topics={original.record.topics}")
+    campaign = load_campaign(folder / RESOLVED_NAME, [*recording, *overrides])
     place = new_folder(folder / "replays", f"run_{run:06d}")
-    again, bag = run_alone(campaign, stored, place, stop)
+    again, bag = run_alone(campaign, _as_changed(stored, original, campaign), place, stop)
     changed = [file for file, now in tested(campaign)["files"].items() if hashes.get(file, now) != now]
     return Replay(stored, again, bag, changed)
+
+
+def _as_changed(stored: Scenarios, original: Campaign, campaign: Campaign) -> Scenarios:
+    """The stored case, with the inputs and the seed that overrides have changed."""
+    inputs, before = stored.inputs_of(0), original.ranges()
+    for name, (low, high) in campaign.ranges().items():
+        if (low, high) != before.get(name):
+            inputs[name] = min(max(inputs.get(name, low), low), high)
+    seed = stored.seed if campaign.seed == original.seed else run_seeds(campaign.seed, stored.run)
+    return Scenarios(tuple(inputs), stored.run, seed, np.array([list(inputs.values())]))
 
 
 def run_alone(campaign: Campaign, single: Scenarios, place: Path, stop: Callable[[], bool]) -> tuple[Runs, Path | None]:
