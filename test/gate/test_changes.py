@@ -17,7 +17,8 @@ def runs_with(margins):
     count, cases = margins.size, np.repeat(np.arange(len(margins)), margins.shape[1])
     zeros, numbers = np.zeros(count), np.arange(count)
     scenarios = ("x",), numbers, numbers, cases[:, None].astype(float)
-    return Runs(*scenarios, ("margin",), margins.reshape(-1, 1), zeros, np.full(count, "", object), zeros, zeros)
+    blank = np.full(count, "", object)
+    return Runs(*scenarios, ("margin",), margins.reshape(-1, 1), zeros, blank, zeros, zeros, blank)
 
 
 def found(before, after, seeds_decide=False):

@@ -11,6 +11,7 @@ from closecall.campaign.settings import Campaign
 from closecall.campaign.store import Store
 
 EARLY_ERRORS = 10  # errored runs that outrank failures; more of them seldom say more
+FIRST_TRY = "first_try"  # in the bag of a run that a retry completed: the bag of the try that broke
 
 
 def bag_path(folder: Path, run: int) -> Path:
@@ -61,8 +62,9 @@ class Shelf:
         runs = worst_first(runs)
         ranks = np.where(runs.failed, 3, 4)
         ranks[first_in_cell(runs[runs.failed], self._ranges)] = 1  # failures come first, so positions agree
-        errors = np.flatnonzero(runs.errored)
-        ranks[errors[:EARLY_ERRORS]], ranks[errors[EARLY_ERRORS:]] = 0, 2
+        errors = np.concatenate([np.flatnonzero(runs.errored), np.flatnonzero(runs.first_error != "")])
+        ranks[errors] = np.minimum(ranks[errors], 2)
+        ranks[errors[:EARLY_ERRORS]] = 0
         return runs[np.argsort(ranks, kind="stable")]
 
     def _drop(self, run: int) -> None:
@@ -71,4 +73,4 @@ class Shelf:
 
 
 def _size(bag: Path) -> int:
-    return sum(file.stat().st_size for file in bag.iterdir())
+    return sum(file.stat().st_size for file in bag.rglob("*") if file.is_file())

@@ -57,6 +57,7 @@ def _summary(folder: Path, campaign: Campaign, store: Store, totals: Totals) -> 
         "simulated_seconds": float(np.round(totals.simulated_seconds, 6)),
         "method": campaign.method.name,
         "error_causes": dict(totals.causes.most_common(20)),
+        "retry_causes": dict(sorted(totals.retry_causes.items(), key=lambda it: -len(it[1]))),
         "bags": len(bagged_runs(folder)),
         "tested": store.fact("tested") | {"simulator": store.fact("simulator")},
         "caveats": campaign.caveats(),

@@ -62,6 +62,7 @@ class Runs(Scenarios):
     reason: NDArray[np.object_]  # the cause of an error; for other runs the scene's words, often none
     retries: Ints
     response_time: Floats  # an external stack's mean, in wall seconds; else NaN
+    first_error: NDArray[np.object_]  # why an earlier try broke, for a run that a retry completed; else empty
 
     @classmethod
     def of(
@@ -74,6 +75,7 @@ class Runs(Scenarios):
         reason: str = "",
         retries: int = 0,
         response_time: float = np.nan,
+        first_error: str = "",
     ) -> "Runs":
         """The outcomes of `scenarios`. No values, or a margin or an objective that is not finite, make an error."""
         count = len(scenarios)
@@ -89,6 +91,7 @@ class Runs(Scenarios):
             reason=reasons,
             retries=np.full(count, retries),
             response_time=np.full(count, response_time),
+            first_error=np.full(count, first_error, object),
         )
 
     def column(self, name: str) -> Floats:

@@ -25,6 +25,7 @@ CREATE TABLE runs (
     retries INTEGER NOT NULL,
     errored INTEGER NOT NULL,
     reason TEXT NOT NULL,
+    first_error TEXT NOT NULL,
     numbers BLOB NOT NULL
 );
 PRAGMA user_version = {FORMAT_VERSION}
@@ -95,10 +96,10 @@ class Store:
         """A run that is stored already, as an error, is replaced."""
         numbers = np.column_stack([runs.inputs, runs.values, runs.simulated_seconds, runs.response_time])
         blobs = np.ascontiguousarray(numbers, "<f8").view(f"V{8 * numbers.shape[1]}").ravel()
-        columns = runs.run, runs.seed, runs.retries, runs.errored.astype(int), runs.reason, blobs
+        columns = runs.run, runs.seed, runs.retries, runs.errored.astype(int), runs.reason, runs.first_error, blobs
         rows = zip(*(column.tolist() for column in columns), strict=True)
         with self._reporting(), self._db:
-            self._db.executemany("REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?)", rows)
+            self._db.executemany("REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
             _write_facts(self._db, facts)
 
     def forget_errors(self, start: int) -> None:
@@ -116,7 +117,7 @@ class Store:
         """The stored runs with start <= number < stop."""
         with self._reporting():
             rows = self._db.execute("SELECT * FROM runs WHERE run >= ? AND run < ?", [start, stop]).fetchall()
-        run, seed, retries, _, reason, blobs = zip(*rows, strict=True) if rows else [()] * 6
+        run, seed, retries, _, reason, first_error, blobs = zip(*rows, strict=True) if rows else [()] * 7
         inputs = len(self.input_names)
         numbers = np.frombuffer(b"".join(blobs), "<f8").reshape(len(rows), inputs + len(self.value_names) + 2)
         return Runs(
@@ -127,6 +128,7 @@ class Store:
             reason=np.array(reason, object),
             retries=np.array(retries, int),
             response_time=numbers[:, -1],
+            first_error=np.array(first_error, object),
         )
 
     def chunks(self) -> Iterator[Runs]:

@@ -1,6 +1,6 @@
 """Counts and the Pareto front, kept up as runs arrive."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import moocore
@@ -16,6 +16,7 @@ class Totals:
         self._unsifted = 0
         self.counts: Counter[str] = Counter()
         self.causes: Counter[str] = Counter()  # of errors
+        self.retry_causes: dict[str, list[int]] = defaultdict(list)  # with the runs that a retry then completed
         self.simulated_seconds = 0.0
         self._response_seconds = 0.0
 
@@ -33,6 +34,8 @@ class Totals:
         }
         self.counts.update({"runs": len(runs)} | {name: int(np.count_nonzero(mark)) for name, mark in marks.items()})
         self.causes.update(runs.reason[marks["errors"]])
+        for row in np.flatnonzero(marks["retried"] & ~marks["errors"]):
+            self.retry_causes[runs.first_error[row]].append(int(runs.run[row]))
         self.simulated_seconds += float(runs.simulated_seconds.sum())
         self._response_seconds += float(response[marks["timed"]].sum())
         self._front.append(runs)

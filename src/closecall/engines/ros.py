@@ -11,6 +11,7 @@ from typing import Any
 from closecall_msgs.msg import NodeStatus
 
 from closecall import wire
+from closecall.campaign.bags import FIRST_TRY
 from closecall.campaign.file import as_yaml
 from closecall.campaign.runs import Ask, Runs, Scenarios, never
 from closecall.campaign.settings import Campaign
@@ -78,7 +79,7 @@ class RosEngine:
         return self._bags.pop(run, None)
 
     def _run_with_retries(self, single: Scenarios, stop: Callable[[], bool], perfect: bool) -> tuple[Runs, bool]:
-        """The outcome, and whether the graph is past helping. An error keeps its first cause and its first bag."""
+        """The outcome, and whether the graph is past helping. The first broken try's cause and bag are kept."""
         run, first_cause = int(single.run[0]), ""
         for retries in range(self._settings.retries + 1):
             try:
@@ -94,12 +95,13 @@ class RosEngine:
                 continue
             self._has_worked, values = True, wire.named_values(outcome.values)
             if not perfect:
-                self._record(run, outcome)
+                self._record(run, outcome, after_error=bool(first_cause))
             return Runs.of(
                 *(single, self._scene, [values[name] for name in self._scene.values], outcome.simulated_seconds),
                 reason=outcome.reason,
                 retries=retries,
                 response_time=values.get("response_time", math.nan),
+                first_error=first_cause,
             ), False
         return runs, hopeless
 
@@ -126,12 +128,11 @@ class RosEngine:
                 if time.monotonic() > deadline:
                     raise Unavailable(f"{error}, again and again") from None
 
-    def _record(self, run: int, result: Any) -> None:
+    def _record(self, run: int, result: Any, *, after_error: bool = False) -> None:
         """Have the recorder write the attempt's bag, if it is one to keep. A recorder that breaks costs only that."""
-        if earlier := self.take_bag(run):
-            shutil.rmtree(earlier)
-        keeps = self._campaign.record.name
-        if keeps == "none" or (keeps == "failures" and result.verdict == "pass") or not self._attempt:
+        earlier, keeps = self.take_bag(run), self._campaign.record.name
+        is_plain_pass = result.verdict == "pass" and not after_error
+        if keeps == "none" or (keeps == "failures" and is_plain_pass) or not self._attempt:
             return
         result.attempt = attempt = self._attempt
         self._results.publish(result)
@@ -146,6 +147,8 @@ class RosEngine:
             with suppress(RunError):  # of another node, which the next try deals with
                 if self._wait(recorder_state, None, never) == (NodeStatus.FINISHED,):
                     self._bags[run] = self._staging / str(attempt)
+                    if earlier and after_error:
+                        earlier.rename(self._bags[run] / FIRST_TRY)
                 return
 
     def _wait(self, poll: Callable[[], Any], attempt: int | None, stop: Callable[[], bool]) -> Any:

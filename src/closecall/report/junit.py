@@ -26,15 +26,19 @@ def write_junit(results: Results, surveyed: Survey) -> None:
         if isinstance(value, str | int | float):
             SubElement(properties, "property", name=name, value=str(value))
 
-    def add(name: str, verdict: str, message: str, details: str = "") -> None:
+    def add(name: str, verdict: str, message: str, details: str = "") -> Element:
         case = SubElement(suite, "testcase", classname=scene, name=name)
         if verdict != "pass":
             SubElement(case, "failure" if verdict == "fail" else "error", message=message).text = details
+        return case
 
     listed = Runs.joined([surveyed.failures, surveyed.passes, surveyed.errors])
     for row, verdict in enumerate(listed.verdicts):
         name = f"run {listed.run[row]}: {_pairs(listed.inputs_of(row))}"
-        add(name, verdict, *(("", "") if verdict == "pass" else _explain(results, listed, row)))
+        case = add(name, verdict, *(("", "") if verdict == "pass" else _explain(results, listed, row)))
+        if cause := listed.first_error[row]:  # as Surefire tells of a test that ran again
+            tag = "flakyError" if verdict == "pass" else "rerunError"
+            SubElement(SubElement(case, tag, message=cause, type="error"), "stackTrace").text = cause
     for verdict, left_out in {
         "fail": summary["failures"] - len(surveyed.failures),
         "error": summary["errors"] - len(surveyed.errors),

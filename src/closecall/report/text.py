@@ -18,6 +18,8 @@ def headline(results: Results) -> str:
     counts = [counted(summary["failures"], "failure"), counted(summary["errors"], "error")]
     if "false_alarms" in summary:
         counts.append(counted(summary["false_alarms"], "false alarm"))
+    if retried := sum(map(len, summary["retry_causes"].values())):
+        counts.append(f"{retried:,} retried")
     state = "Finished" if summary["finished"] else "UNFINISHED"
     return f"{state}: {counted(summary['runs'], 'run')}, {', '.join(counts)}."
 
@@ -28,8 +30,9 @@ def findings(results: Results) -> list[str]:
     if summary["stopped"]:
         lines.append(f"It stopped early: {summary['stopped']}. `--resume` goes on from here.")
     lines += [f"{counted(count, 'error')}: {cause}" for cause, count in list(summary["error_causes"].items())[:SHOWN]]
-    if summary["retried"]:
-        lines.append(f"{counted(summary['retried'], 'run')} broke at the first try and ran again.")
+    for cause, runs in list(summary["retry_causes"].items())[:SHOWN]:
+        numbers = ", ".join(map(str, runs[:SHOWN])) + ", …" * (len(runs) > SHOWN)
+        lines.append(f"{counted(len(runs), 'run')} ({numbers}) ended only at a retry. The first try broke: {cause}")
     lines += results.campaign.method.describe(summary)
     if summary.get("avoidable") or summary.get("unavoidable"):
         unknown = f", {summary['avoidability_unknown']:,} unknown" if summary["avoidability_unknown"] else ""

@@ -91,10 +91,15 @@ def test_a_timer_driven_stack_with_a_long_memory_leaks_nothing_into_the_next_run
     assert len(reported) > 30 and max(reported) < -9
 
 
-def test_a_brake_that_stays_on_does_not_save_the_next_run(tmp_path):
+def test_a_brake_that_stays_on_is_not_carried_into_the_next_run_and_the_retry_is_shown(tmp_path):
     sets = "detector=none", stack("geometry_msgs/msg/AccelStamped", "--fault", "latch", key="brakes")
-    first, second = run(tmp_path, [[40, -4, 90, 2, 20]] * 2, *sets, retries=1)
-    assert first["verdict"] == "fail" and second["margin"] == first["margin"]
+    *_, second = runs = run(tmp_path, [[40, -12, 90, 1, 20]] * 2, *sets, retries=1)
+    assert runs[0]["braked"] == "1" and second | {"run": "0", "seed": runs[0]["seed"]} == runs[0]
+    ((cause, retried),) = summary(tmp_path / "out")["retry_causes"].items()
+    assert "still acts on the last run" in cause and retried == [1] and second["verdict"] == "pass"
+    assert f'<flakyError message="{cause}"' in (tmp_path / "out/junit.xml").read_text()
+    assert cause in (tmp_path / "out/report.html").read_text()
+    assert "still acts" in (tmp_path / "out/bags/run_000001/first_try/controller.log").read_text()
 
 
 def test_a_timer_that_repeats_an_old_frame_is_no_answer(tmp_path):

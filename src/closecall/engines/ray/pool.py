@@ -4,12 +4,13 @@ import math
 import shutil
 import sys
 import time
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import ray
 
 from closecall import __version__
@@ -69,7 +70,7 @@ class RayEngine:
         self._again: deque[Job] = deque()  # taken back from workers that broke
         self._done: deque[tuple[Runs, Files | None]] = deque()
         self._bag: Path | None = None
-        self._breaks: Counter[int] = Counter()  # by the first run of a job
+        self._breaks: dict[int, list[str]] = defaultdict(list)  # their causes, by the first run of a job
         while not self.simulator_version:
             if self._hopeless or stop():
                 raise self._hopeless or CannotFinish("it was interrupted")
@@ -142,8 +143,10 @@ class RayEngine:
                 raise CannotFinish(f"{seat.name} has the simulator {versions}")
             seat.job_size = report.job_size
         elif report.runs:
-            retries = report.runs.retries + self._breaks.pop(int(report.runs.run[0]), 0)
-            self._done.append((replace(report.runs, retries=retries), report.bag))
+            runs, breaks = report.runs, self._breaks.pop(int(report.runs.run[0]), [])
+            if breaks:
+                runs = replace(runs, first_error=np.where(runs.errored, runs.first_error, breaks[0]))
+            self._done.append((replace(runs, retries=runs.retries + len(breaks)), report.bag))
             seat.job, seat.setbacks, self._has_worked = None, 0, True
         elif seat.call is None:
             seat.ask()
@@ -163,10 +166,9 @@ class RayEngine:
         if job is None:
             return
         # A worker whose simulator is down says so, and that costs the run no try. One that dies may have died of it.
-        first = int(job.scenarios.run[0])
-        self._breaks[first] += not gave_up
-        if self._breaks[first] <= self._retries:
+        breaks, reason = self._breaks[int(job.scenarios.run[0])], f"its worker{cause.removeprefix(seat.name)}"
+        breaks += [] if gave_up else [reason]
+        if len(breaks) <= self._retries:
             self._again.append(job)
         else:
-            reason = f"its worker{cause.removeprefix(seat.name)}"
             self._done.append((Runs.of(job.scenarios, self._scene, reason=reason, retries=self._retries), None))
