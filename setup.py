@@ -89,6 +89,7 @@ setup(
         "": [
             "py.typed",
             "*.yaml",
+            "*.xml",
             "*/*.lp",
             "*/*.xodr",
             "page/*",

@@ -4,8 +4,10 @@ rclpy's executor builds a new wait set for every message, which more than double
 """
 
 import importlib
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import rclpy
@@ -102,6 +104,11 @@ class Link:
 
     def close(self) -> None:
         self._wait_set.destroy_when_not_in_use()
+
+
+def make_room_for_images() -> None:
+    """For a process that may publish them, and its children. Call it before its first node. A user's profile wins."""
+    os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("large_messages.xml")))
 
 
 @contextmanager

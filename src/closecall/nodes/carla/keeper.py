@@ -10,7 +10,7 @@ from pathlib import Path
 from rclpy.duration import Duration
 
 from closecall.nodes.external.process import Process
-from closecall.nodes.link import message_class, ros_node
+from closecall.nodes.link import make_room_for_images, message_class, ros_node
 from closecall.signals import stop_on_signals
 
 PAUSE = 1.0  # s between two starts
@@ -19,6 +19,7 @@ PATIENCE = 1.5  # s for each half of the last command; `ros2 launch` allows 5 s 
 
 def keep(log: Path, command: list[str]) -> None:
     print(f"The bridge logs to {log}", flush=True)
+    make_room_for_images()
     with stop_on_signals() as stop:
         bridge = Process(command, ".", log)
         while not stop():

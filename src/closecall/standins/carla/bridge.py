@@ -15,7 +15,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Header
 
-from closecall.nodes.link import Inbox, ros_node
+from closecall.nodes.link import Inbox, make_room_for_images, ros_node
 from closecall.standins.carla.server import Server
 from closecall.standins.carla.topics import Fatal, Registered, carla_pose
 
@@ -25,6 +25,7 @@ MOST_TOPICS = 512
 
 def serve(server: Server, *, waits_for_control: bool = False) -> None:
     """Until the process is ended."""
+    make_room_for_images()
     with ros_node("carla_stand_in", ["--disable-external-lib-logs"]) as node:
         bridge = Bridge(node, server, waits_for_control)
         print(f"CARLA stand-in, in ROS domain {node.context.get_domain_id()}", flush=True)
