@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -73,3 +74,8 @@ def _compile(name, home, needs, files):
         done = subprocess.run(command, cwd=home, env=environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     shutil.rmtree(home / "build")
+
+
+if __name__ == "__main__":  # for users of the wheels: see docs/carla.md
+    for variable, value in built(*map(Path, sys.argv[1:])).items():
+        print(f"export {variable}={shlex.quote(value)}")
