@@ -79,7 +79,7 @@ def draw(belief: Belief, count: int, rng: np.random.Generator) -> Draw:
         anchor=float(belief.weight @ expected),
         foreseen=smooth * float((belief.weight * at_stake) @ belief.doubt),
         pool_variance=noise(belief.weight * expected),
-        edge_weight=typical(belief.doubt if smooth >= 0.5 else belief.odds),
+        edge_weight=typical(belief.doubt if smooth >= 0.1 else belief.odds),
         stray_weight=0.1 * smooth * typical(belief.rank**-2) + 0.3 * belief.patchy * typical(belief.odds**0.4),
         error_weight=typical(belief.broken),
     )
