@@ -33,7 +33,8 @@ def bridge_actions(graph: list[Any]) -> list[Any]:
 
 
 def _bridge(context: Any) -> list[Any]:
-    settings = launched_campaign(context).simulator
+    campaign = launched_campaign(context)
+    settings = campaign.simulator
     if not isinstance(settings, Carla):
         raise BadInput(f"this campaign's simulator is {settings.name}: add simulator.name:=carla")
     if settings.stand_in or settings.restart_command or not flag(context, "bridge"):
@@ -50,7 +51,8 @@ def _bridge(context: Any) -> list[Any]:
         "passive": False,
         "synchronous_mode": True,
         "fixed_delta_seconds": TICK,
-        "synchronous_mode_wait_for_vehicle_control_command": True,
+        # A car on autopilot gets no control, and the bridge would wait a second for one at each tick.
+        "synchronous_mode_wait_for_vehicle_control_command": campaign.simulator_node() == settings.node,
         "register_all_sensors": False,
     }
     source, pairs = PythonLaunchDescriptionSource(str(file)), [(name, str(it)) for name, it in arguments.items()]
