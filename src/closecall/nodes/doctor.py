@@ -42,7 +42,7 @@ def examine(campaign: Campaign, stop: Callable[[], bool]) -> Findings:
                 if campaign.external_stacks():
                     from closecall.nodes.external.checkup import check_stack
 
-                    yield from check_stack(campaign)
+                    yield from check_stack(campaign, plan.campaign.record.topics)
         except CannotFinish as error:
             yield False, str(error)
 

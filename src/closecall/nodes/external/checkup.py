@@ -16,7 +16,7 @@ DISCOVERY = 8.0  # s for a new participant to learn the graph; only a faulty one
 ANSWER_WITHIN = 3.0  # s
 
 
-def check_stack(campaign: Campaign) -> Iterator[tuple[bool, str]]:
+def check_stack(campaign: Campaign, recorded: list[str]) -> Iterator[tuple[bool, str]]:
     with ros_node("_doctor", graph.ros_arguments(campaign)) as node:
         deadline = time.monotonic() + DISCOVERY
         while not _all_known(node, campaign) and time.monotonic() < deadline:
@@ -25,6 +25,12 @@ def check_stack(campaign: Campaign) -> Iterator[tuple[bool, str]]:
         yield from ((False, fault) for fault in faults)
         if not faults:
             yield True, "each topic that the stack reads is published, with its type and a QoS that fits"
+        for stack in campaign.external_stacks():
+            if (writers := node.count_publishers(node.resolve_topic_name(stack.topic))) > 1:
+                yield False, f"{stack.topic} has {writers} publishers, whose answers would mix: start the stack once"
+        for topic in recorded:
+            if not node.count_publishers(node.resolve_topic_name(topic)):
+                yield False, f"nobody publishes {topic}, which `record.topics` names"
         for name, namespace in outside_nodes(node, campaign):
             uses = _uses_sim_time(node, f"{namespace.rstrip('/')}/{name}")
             if uses is not None:

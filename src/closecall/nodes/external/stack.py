@@ -124,7 +124,11 @@ class Stack:
         if (now - self._probed + TICK_NS + HALF_TICK) >= self._period:
             self._probed = now + TICK_NS
             self._wait(is_answered, PROBE_EVERY * self._period / TICK_NS)
-        patience = self._settings.timeout if self._is_loaded else self._settings.startup_timeout
+        stacks = self._worker.campaign.external_stacks()
+        may_be_restarted = not self._process and any(it.start_command() for it in stacks)  # by the other part's node
+        patience = (
+            self._settings.timeout if self._is_loaded and not may_be_restarted else self._settings.startup_timeout
+        )
         if self._answered is None and time.monotonic() - self._began > patience:
             raise Unavailable(self._silence(patience))
 
