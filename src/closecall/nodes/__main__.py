@@ -48,11 +48,13 @@ def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
 
     from closecall.campaign.file import RESOLVED_NAME, load_campaign
     from closecall.nodes import graph
-    from closecall.nodes.link import Link, ros_node
+    from closecall.nodes.link import Link, make_room_for_images, ros_node
     from closecall.plugins import load_class
 
     campaign = load_campaign(folder / RESOLVED_NAME)
     spec = next(node for node in graph.workers(campaign) if node.name == name)
+    if name == "simulator" and campaign.simulator.sensor_topics:
+        make_room_for_images()
     with ros_node(name, ros_arguments) as node:
         link = Link(node)
         worker = load_class(spec.implementation)(link, spec, campaign, folder)
