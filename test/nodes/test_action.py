@@ -1,12 +1,14 @@
 """The coordinator as an action server, from a real client."""
 
 import json
+import shutil
 import subprocess
 
 import pytest
 from action_msgs.msg import GoalStatus
 from support.action import Client
 from support.command import rows
+from support.paths import ROOT
 from support.scenes import campaign_of
 
 from closecall.campaign.file import as_yaml
@@ -17,7 +19,9 @@ from closecall.nodes.supervisor import running_workers
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
-    results, campaign = tmp_path_factory.mktemp("served"), campaign_of("engine.name=ros")
+    results = tmp_path_factory.mktemp("served")
+    plugins = shutil.copy(ROOT / "test/stacks/plugins.py", results)
+    campaign = campaign_of("engine.name=ros", "detector.name=python", f"detector.class={plugins}:Camera")
     (folder := results / ".graph").mkdir()
     (folder / "campaign.yaml").write_text(as_yaml(campaign))
     command = ["timeout", "-s", "KILL", "280", *graph.command("coordinator", folder), "--serve"]
@@ -48,6 +52,14 @@ def test_progress_a_second_goal_cancel_and_resume(client):
 def test_a_goal_may_run_a_table_in_the_results_folder(client):
     (client.results / "t.csv").write_text("40,-5,90,2,10\n")
     assert client.run("method.name=table", "method.file=t.csv").result.runs == 1
+
+
+def test_a_goal_is_refused_once_the_running_detector_is_not_the_one_on_disk(client):
+    file = client.results / "plugins.py"
+    file.write_text((loaded := file.read_text()) + "# edited\n")
+    refused = client.run("budget.runs=1")
+    file.write_text(loaded)
+    assert refused.result.exit_status == 2 and "plugins.py has changed" in refused.result.message
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from closecall.campaign.file import RESOLVED_NAME, load_campaign
 from closecall.campaign.plan import Plan
+from closecall.campaign.provenance import changed_files, tested
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Engine
 from closecall.campaign.settings import Campaign
@@ -16,6 +17,7 @@ from closecall.engines.choice import open_engine
 from closecall.engines.review import reviewed
 from closecall.engines.ros import connected
 from closecall.errors import BadInput, CannotFinish
+from closecall.methods.settings import Nsga2
 from closecall.nodes import graph
 from closecall.nodes.action_server import Goal, serving
 from closecall.nodes.link import ros_node
@@ -51,6 +53,7 @@ def coordinate_one(plan: Plan, folder: Path, stop: Stop) -> Results:
 
 def serve_goals(campaign: Campaign, graph_folder: Path, stop: Stop) -> int:
     """Each goal's results go in a folder beside `graph_folder`."""
+    loaded = tested(campaign.model_copy(update={"method": Nsga2(), "inputs": {}}))  # those two are read for each goal
     with ExitStack() as stack:
         engine = stack.enter_context(_engine(Plan(campaign), graph_folder, stop))
         node = stack.enter_context(ros_node("coordinator", graph.ros_arguments(campaign)))
@@ -58,6 +61,8 @@ def serve_goals(campaign: Campaign, graph_folder: Path, stop: Stop) -> int:
         node.get_logger().info(f"Waiting for goals on {graph.ACTION}; results go in {graph_folder.parent}")
         while goal := goals.next(stop):
             try:
+                if changed := changed_files(loaded):  # the results would name the new file, and be of the old one
+                    raise BadInput(f"{changed[0]} has changed since the graph started: launch it again")
                 plan, folder = _accept(goal, graph_folder)
                 _pursue(goal, plan, folder, nullcontext(engine), stop)
             except (BadInput, CannotFinish) as error:
