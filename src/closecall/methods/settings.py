@@ -23,7 +23,7 @@ class MethodSettings(Settings):
 
     def describe(self, summary: dict[str, Any]) -> list[str]:
         """Sentences for the closing summary, from summary.json's values."""
-        return ["A search seeks failures out, so their share is no probability."]
+        return ["A search seeks failures out, so their share is no probability, and no measure to compare stacks by."]
 
 
 class Nsga2(MethodSettings):

@@ -16,6 +16,12 @@ Command = Annotated[
     list[str],
     BeforeValidator(lambda it: shlex.split(it) if isinstance(it, str) else it, json_schema_input_type=str | list[Any]),
 ]
+Argument = Annotated[
+    str,
+    BeforeValidator(
+        lambda it: str(it).lower() if isinstance(it, bool) else it, json_schema_input_type=str | float | bool
+    ),
+]
 Folder = Annotated[str, AfterValidator(lambda text, info: str(locate(text, info)))]
 
 
@@ -28,7 +34,7 @@ class ExternalStack(Settings):
     latency: float = Field(ge=0, le=5, description="Seconds from sensing to output on the vehicle")
     command: Command | None = Field(None, min_length=1, description="Starts the stack; no shell is involved")
     launch: NamedFile | None = Field(None, description="A launch file that starts the stack")
-    launch_arguments: dict[str, str] = Field(default_factory=dict)
+    launch_arguments: dict[str, Argument] = Field(default_factory=dict)
     folder: Folder = Field(".", validate_default=True, description="Where the command runs")
     sync: Literal["stamp", "timer"] = "stamp"
     rate: Rate | None = Field(None, description="Outputs a second; by default those of its slowest input")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -168,13 +169,13 @@ def test_the_example_has_a_real_weakness_and_worse_stacks_do_plainly_worse(tmp_p
     ("sets", "advice"),
     [
         ([stack(POSES, "--fault", "wants_images", startup_timeout=8)], "renders no images"),
-        ([stack(POSES, "--frame", "velodyne")], "frame 'velodyne'"),
+        ([stack(POSES, "--frame", "velodyne"), "record.topics=[debug]"], "(?s)frame 'velodyne'.*publishes debug"),
         ([stack(POSES, command=f"python {ORACLE} {POSES} --fault wall_time")], "use_sim_time"),
         ([stack(POSES, command=f"python {ORACLE} geometry_msgs/msg/Twist")], "is geometry_msgs/msg/Twist"),
     ],
 )
 def test_the_doctor_says_what_to_change(sets, advice):
-    assert advice in closecall("doctor", EXAMPLE, sets=sets, status=1).stdout
+    assert re.search(advice, closecall("doctor", EXAMPLE, sets=sets, status=1).stdout)
 
 
 def test_the_doctor_passes_the_example():
