@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from support.command import closecall, rows, summary
-from support.paths import CONFIG, ROOT
+from support.paths import CONFIG, ROOT, needs_data
 from support.relays import BRAKING, TITLES, Place, against_builtin, both_relays, drawn, environment, run_table
 
 # Each fault, and the words of the error that it must cause. None: the run must equal a clean one.
@@ -96,6 +96,13 @@ def test_an_absent_simulator_is_named(simulator, tmp_path):
     )
     assert TITLES[simulator] in done.stdout
     assert where in done.stdout
+
+
+@needs_data
+def test_an_adult_cannot_play_a_child(tmp_path):
+    sets = ["simulator.stand_in=true", "pedestrian.height=1.15"]
+    done = run_table("carla", tmp_path, [BRAKING], *sets, env=environment("carla"), status=3)
+    assert "is 1.86 m tall, where the scene has 1.15 m" in done.stdout
 
 
 @both_relays

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from geometry_msgs.msg import Pose, Twist, Vector3
 
-from closecall.errors import RunError
+from closecall.errors import RunError, Unavailable
 from closecall.nodes.carla import convert
 from closecall.nodes.carla.session import CarlaSession
 from closecall.nodes.link import message_class
 from closecall.pedestrian.motion import WALKER
-from closecall.scene.actors import EGO, VX, VY, YAW, Actor, Actors, X, Y
+from closecall.scene.actors import EGO, HEIGHT, VX, VY, WIDTH, YAW, Actor, Actors, X, Y
 from closecall.scene.base import Frame, Scenario
 from closecall.scene.clock import TICK, TICK_RATE
 from closecall.simulators.placement import Placement
@@ -20,6 +20,8 @@ DROP = {EGO: 0.3, WALKER: 1.2}  # m above the ground; any lower, and the spawn m
 LONGEST_LEAD_IN = 3 * TICK_RATE  # ticks, to land and again to get up to speed
 AT_REST = 0.002  # m in a tick
 MOST_TRIM = 0.5  # m/s
+SIZE_THAT_MATTERS = {EGO: ("car", WIDTH, "wide"), WALKER: ("pedestrian", HEIGHT, "tall")}
+SIZE_WITHIN = 0.1  # as a share
 
 
 class CarlaRelay(CarlaSession):
@@ -55,6 +57,7 @@ class CarlaRelay(CarlaSession):
         """Bodies take time to reach a speed, so they are put back one tick short of their starts until they have."""
         start = self._run.start
         self._stage(len(start))
+        self._refuse_easier_bodies(self._seen(len(start)))
         for _ in range(LONGEST_LEAD_IN):
             for row in EGO, WALKER:
                 self._put(row, start[row])
@@ -82,6 +85,17 @@ class CarlaRelay(CarlaSession):
             raise RunError(f"the car reached the end of CARLA's road, {self.settings.road.ahead:g} m on")
         hit = self.bridge.id_of(PEDESTRIAN) in [it.other_actor_id for it in self._contacts]
         return self._run.next(actors, acceleration, contact_reported=hit)
+
+    def _refuse_easier_bodies(self, seen: Actors) -> None:
+        """A narrower car hits less, and a taller pedestrian or a lower parked car is easier to see past."""
+        for row, (body, asked) in enumerate(zip(seen, self._run.start, strict=True)):
+            key, column, word = SIZE_THAT_MATTERS.get(row, ("parked_car", HEIGHT, "tall"))
+            gain = body[column] / asked[column] - 1
+            if (gain if row == WALKER else -gain) > SIZE_WITHIN:
+                raise Unavailable(
+                    f"CARLA's {getattr(self.settings, key)} is {body[column]:.2f} m {word}, where the scene has "
+                    f"{asked[column]:.2f} m: choose another blueprint as simulator.{key}"
+                )
 
     def _is_exact(self, actors: Actors) -> bool:
         """Whether the car's speed is as near as the trim can bring it."""

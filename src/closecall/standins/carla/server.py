@@ -12,6 +12,7 @@ SIZES = {
     "vehicle.tesla.model3": (4.79, 2.16, 1.49),
     "vehicle.mercedes.sprinter": (5.92, 1.99, 2.56),
     "walker.pedestrian.0001": (0.38, 0.38, 1.86),
+    "walker.pedestrian.0009": (0.5, 0.5, 1.1),  # a child
 }
 _RAYS = ("range", "points_per_second", "horizontal_fov", "noise_seed", "sensor_tick")
 ATTRIBUTES = {
