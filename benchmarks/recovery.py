@@ -63,7 +63,7 @@ def killed_again_and_again(folder, method, engine, kills, runs, seed):
         counts["lost"] += len(stored - broken.stored) + max(len(started - broken.stored) - under_way, 0)
     counts["other results"] += broken.results != whole.results
     if "local" not in ENGINES[engine].values():
-        counts["missing bags"] += whole.summary["failures"] - broken.summary["bags"]
+        counts["missing bags"] += len(broken.failures_without_bags)
     return counts
 
 

@@ -93,7 +93,7 @@ def cluster(runs, workers_each):
         return {
             "a worker was lost": "It starts again" in spread.printed,
             "same results": spread.results == whole.results,
-            "every bag": spread.summary["bags"] == whole.summary["failures"] > 0,
+            "every bag": not spread.failures_without_bags,
         }
 
 

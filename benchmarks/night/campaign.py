@@ -12,6 +12,7 @@ from pathlib import Path
 import psutil
 import yaml
 
+from closecall.campaign.bags import bagged_runs
 from closecall.campaign.store import NAME, Store
 from closecall.nodes.janitor import is_alive
 
@@ -74,6 +75,13 @@ class Campaign:
             return set()
         with Store(self.out) as store:
             return set(store.runs().run.tolist())
+
+    @property
+    def failures_without_bags(self):
+        with Store(self.out) as store:
+            runs = store.runs()
+        assert runs.failed.any()
+        return set(runs.run[runs.failed].tolist()) - set(bagged_runs(self.out))
 
     @property
     def results(self):

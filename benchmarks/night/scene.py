@@ -12,7 +12,7 @@ from closecall.pedestrian.settings import CrossingSettings
 
 class Watched(CrossingSettings):
     pause: float = 0  # s at the start of each run
-    slow_run: int = -1  # pauses twenty times as long
+    slow_run: int = -1  # lasts until five more have started
     dies_in: int = -1
     down_in: int = -1  # unavailable at the first two tries
     hangs_in: int = -1  # at the first try only
@@ -45,4 +45,6 @@ class _Scene(PedestrianScene):
             os.kill(os.getpid(), signal.SIGKILL)
         if run == self.settings.down_in and tries < 2:
             raise Unavailable("the simulator is down")
-        time.sleep(1000 if hangs else self.settings.pause * (20 if run == self.settings.slow_run else 1))
+        while run == self.settings.slow_run and f"\n{run + 5} " not in journal.read_text():
+            time.sleep(0.01)
+        time.sleep(1000 if hangs else self.settings.pause)

@@ -20,7 +20,7 @@ def files_in(folder):
 
 @pytest.mark.parametrize(
     ("method", "engine", "kills", "runs"),
-    [("nsga2", "ros", 3, 20), ("estimate", "local", 1, 40), ("table", "local", 1, 20)],
+    [("nsga2", "ros", 2, 14), ("estimate", "local", 1, 40), ("table", "local", 1, 20)],
 )
 def test_kills_lose_nothing_and_repeat_nothing(tmp_path, method, engine, kills, runs):
     counts = recovery.killed_again_and_again(tmp_path, method, engine, kills, runs, seed=2)

@@ -18,8 +18,8 @@ def on_ray(workers, **more):
 
 def test_workers_that_die_or_hang_are_replaced_and_a_slow_run_holds_up_nobody(tmp_path):
     whole = Campaign(tmp_path / "whole", engine="local", budget={"runs": 14}).run()
-    trouble = {"slow_run": 0, "pause": 0.15, "hangs_in": 12, "dies_in": 13}
-    engine = on_ray(2, timeout=4, retries=1)
+    trouble = {"slow_run": 0, "hangs_in": 12, "dies_in": 13}
+    engine = on_ray(2, timeout=3, retries=1)
     spread = Campaign(tmp_path / "spread", engine=engine, budget={"runs": 14}, **trouble).run(status=3)
     table, expected = spread.results[0][0].splitlines(), whole.results[0][0].splitlines()
     assert table[:-1] == expected[:-1]
@@ -28,7 +28,7 @@ def test_workers_that_die_or_hang_are_replaced_and_a_slow_run_holds_up_nobody(tm
     assert "gave no sign of life" in spread.printed
     runs, processes = zip(*spread.journal, strict=True)
     assert sorted(runs) == [*range(12), 12, 12, 13, 13]
-    assert processes[runs.index(0)] != processes[runs.index(2)] == processes[runs.index(1)]  # not dealt out in turn
+    assert processes[runs.index(0)] not in {processes[runs.index(run)] for run in range(1, 6)}
 
 
 def test_an_outage_costs_no_run_and_a_killed_launcher_leaves_nothing(tmp_path):

@@ -8,6 +8,8 @@ import signal
 import sys
 from pathlib import Path
 
+from closecall.signals import SIGNALS
+
 PR_SET_PDEATHSIG = 1
 
 
@@ -39,7 +41,7 @@ def _end_with_parent() -> None:
 
 def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
     def leave(*_: object) -> None:
-        for number in signal.SIGINT, signal.SIGTERM:
+        for number in SIGNALS:
             signal.signal(number, signal.SIG_IGN)  # let the clean-up finish
         raise SystemExit(0)
 
@@ -55,7 +57,9 @@ def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
     spec = next(node for node in graph.workers(campaign) if node.name == name)
     if name == "simulator" and campaign.simulator.sensor_topics:
         make_room_for_images()
+    signal.pthread_sigmask(signal.SIG_BLOCK, SIGNALS)  # a participant that is half made leaves its shared memory
     with ros_node(name, ros_arguments) as node:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, SIGNALS)
         link = Link(node)
         worker = load_class(spec.implementation)(link, spec, campaign, folder)
         gc.freeze()  # the collector need not walk the imports again at every tick

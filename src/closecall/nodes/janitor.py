@@ -38,7 +38,8 @@ def janitor(mark: str, *scratch: Path, wait: bool = True) -> Iterator[None]:
         process.stdout.readline()  # it is watching
         yield
     finally:
-        process.stdin.close()
+        with suppress(BrokenPipeError), process.stdin:
+            process.stdin.write(b"done")
         if wait:
             process.stdout.read()  # the end of the file is the end of its work
         process.stdout.close()
@@ -106,7 +107,7 @@ def _watch(owner: psutil.Process, mark: str) -> None:
     ledger, changed, due = _Ledger(owner, mark), 0, 0.0
     with suppress(BrokenPipeError):
         os.write(sys.stdout.fileno(), b"\n")
-    while not select.select([sys.stdin], [], [], GLANCE)[0]:  # the owner writes nothing, so this is the end of it
+    while not select.select([sys.stdin], [], [], GLANCE)[0]:
         if (now := SHARED_MEMORY.stat().st_mtime_ns) != changed or time.monotonic() > due:
             # A new segment is mapped a moment after it appears, so a change gets a second look.
             changed, due = now, time.monotonic() + (SURVEY if now == changed else 5 * GLANCE)
@@ -114,11 +115,13 @@ def _watch(owner: psutil.Process, mark: str) -> None:
             ledger.sweep(ports=False)
             if not is_alive(owner):  # a fork of it may hold the pipe open
                 break
+    # A dying owner closes the pipe while it still looks alive, so only its word shows that it lives on.
+    lives_on = is_alive(owner) and bool(os.read(sys.stdin.fileno(), 1))
     ledger.survey()
     for _ in range(2):  # the second round waits for those that the first has killed
         deadline = time.monotonic() + GRACE
         # With the owner dead, users' stacks end too, but a moment after the nodes that started them.
-        while (ledger.marked if owner in ledger.family else ledger.family) and time.monotonic() < deadline:
+        while (ledger.marked if lives_on else ledger.family) and time.monotonic() < deadline:
             time.sleep(0.05)
             ledger.survey()
         for process in ledger.marked:
