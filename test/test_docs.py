@@ -11,11 +11,15 @@ import pytest
 from support.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-RUN_HERE = ["README.md", "campaigns.md", "your-stack.md", "results.md"]
+RUN_HERE = ["README.md", "campaigns.md", "your-stack.md", "results.md", "regression.md", "export.md"]
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def with_statuses(script):
+    return re.sub(r"#.*exits 1$", "&& exit 9 || test $? = 1", script, flags=re.MULTILINE)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page.name in RUN_HERE], ids=lambda page: page.name)
@@ -23,7 +27,9 @@ def test_the_examples_run(page, tmp_path):
     for folder in "config", "examples":
         shutil.copytree(ROOT / folder, tmp_path / folder)
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    scripts = [["sh", "-ec", it] for it in blocks(page, "sh")] + [["python", "-c", it] for it in blocks(page, "python")]
+    scripts = [["sh", "-ec", with_statuses(it)] for it in blocks(page, "sh")] + [
+        ["python", "-c", it] for it in blocks(page, "python")
+    ]
     assert scripts
     for script in scripts:
         command = ["timeout", "-s", "KILL", "250", *script]
