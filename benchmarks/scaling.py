@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -31,16 +32,18 @@ ip route add default dev outside
 PROBE = "import socket; socket.socket(type=socket.SOCK_DGRAM).sendto(b'probe', ('192.0.2.2', 9))"
 
 
-def speed(folder, each, workers=8, runs_each=25, pause=1.0):
-    """Runs a second, with one worker and with `workers`."""
-    rates = []
-    for count in 1, workers:
-        engine = {"name": "ray", "workers": count, "each": each, "timeout": 60}
-        campaign = Campaign(folder / f"{each}{count}", engine=engine, pause=pause, budget={"runs": count * runs_each})
-        summary = campaign.run().summary
-        assert not summary["errors"]
-        rates.append(summary["runs"] / summary["wall_seconds"])
-    return rates
+def speed(folder, each, workers, runs_each=15):
+    """Runs a second once every worker is at work, and over the whole campaign, in which they join one by one."""
+    engine = {"name": "ray", "workers": workers, "each": each, "timeout": 60}
+    campaign = Campaign(folder / f"{each}{workers}", engine=engine, pause=1, budget={"runs": 10_000}).start()
+    wait_until(lambda: len({process for _, process in campaign.journal}) == workers)
+    starts, began = len(campaign.journal), time.monotonic()
+    campaign.await_starts(starts + workers * runs_each)
+    steady = workers * runs_each / (time.monotonic() - began)
+    campaign.process.terminate()
+    summary = campaign.finish(3).summary
+    assert not summary["errors"]
+    return steady, summary["runs"] / summary["wall_seconds"]
 
 
 @contextmanager
@@ -122,9 +125,10 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
         if check == "speed":
             for name in "local", "ros":
-                one, eight = speed(Path(temporary), name)
+                (one, one_whole), (eight, eight_whole) = (speed(Path(temporary), name, count) for count in (1, 8))
                 print(
-                    f"{name}: {one:.2f} and {eight:.2f} runs/s, {eight / one:.2f} times; load {os.getloadavg()[0]:.1f}"
+                    f"{name}: {one:.2f} and {eight:.2f} runs/s, {eight / one:.2f} times;",
+                    f"with the start, {eight_whole / one_whole:.2f} times; load {os.getloadavg()[0]:.1f}",
                 )
         elif check == "cluster":
             print(cluster(60, 2))

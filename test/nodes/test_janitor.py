@@ -10,9 +10,9 @@ from closecall.nodes.janitor import SHARED_MEMORY
 # It holds a segment as Fast DDS does, until it is killed.
 OWNER = """
 import fcntl, pathlib, sys, time
-from closecall.nodes.janitor import janitor
+from closecall.nodes.janitor import NODES, janitor
 segment, scratch = sys.argv[1:]
-with janitor("no such word", pathlib.Path(scratch)):
+with janitor(NODES, pathlib.Path(scratch)):
     lock = open(segment + "_el", "w")
     fcntl.flock(lock, fcntl.LOCK_EX)
     pathlib.Path(segment).touch()

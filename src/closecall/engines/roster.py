@@ -10,7 +10,7 @@ from closecall_msgs.msg import NodeStatus
 
 from closecall.errors import RunError, Unavailable
 from closecall.nodes import graph
-from closecall.nodes.janitor import is_alive
+from closecall.nodes.janitor import NODES, is_alive
 from closecall.nodes.link import Link
 
 STARTING_PATIENCE = 3  # times the timeout, for a node that is importing or loading
@@ -79,7 +79,7 @@ class Roster:
             raise RunError(f"node {name} died")
         if process:
             with suppress(psutil.NoSuchProcess):
-                if "closecall.nodes" in process.cmdline():  # its id came by a topic, perhaps from another machine
+                if NODES in process.cmdline():  # its id came by a topic, perhaps from another machine
                     process.kill()  # whoever started it starts it again
         topic = (*member.spec.publishes, graph.STATUS)[0]
         cause = f"node {name} was silent on {topic} for {patience:g} s"

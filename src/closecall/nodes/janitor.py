@@ -17,13 +17,13 @@ from pathlib import Path
 
 import psutil
 
-MODULE = "closecall.nodes.janitor"
+NODES = "closecall.nodes"  # the mark of a graph; only its janitor minds shared memory
+MODULE = f"{NODES}.janitor"
 GRACE = 5.0  # s that a process has to end by itself
 LETTING_GO = 0.3  # s; a killed process looks dead before its last thread has dropped its locks
 SHARED_MEMORY = Path("/dev/shm")
-GLANCE, SURVEY = 0.01, 1.0  # s between looks at that folder, and at the processes while it does not change
-_LOCK = re.compile(r"fast(rtps|dds)_\w+_el")
-_MAPPING = re.compile(r" (\d+) +/dev/shm/(fast\w+_port\d+)$", re.MULTILINE)
+GLANCE, SURVEY = 0.025, 5.0  # s between looks at that folder, and at the processes while it does not change
+_LOCK = re.compile(r"/dev/shm/(fast(rtps|dds)_\w+)_el")
 
 
 @contextmanager
@@ -64,22 +64,20 @@ class _Ledger:
 
     def survey(self) -> None:
         with suppress(psutil.Error):
-            self.family.update(it for it in self._owner.children(recursive=True) if not _is_janitor(it))
+            self.family.update(
+                it for it in set(self._owner.children(recursive=True)) - self.family if MODULE not in _words(it)
+            )
         self.family = set(filter(is_alive, self.family))
-        self.marked &= self.family
-        for process in self.family:
-            with suppress(psutil.Error, OSError):
-                self._note(process)
+        self.marked = {it for it in self.family - {self._owner} if any(self._mark in word for word in _words(it))}
 
-    def _note(self, process: psutil.Process) -> None:
-        if process != self._owner and any(self._mark in word for word in process.cmdline()):
-            self.marked.add(process)
-        for descriptor in Path(f"/proc/{process.pid}/fd").iterdir():
+    def note_segments(self) -> None:
+        for process in self.family if self._mark == NODES else ():
             with suppress(OSError):
-                if (file := descriptor.readlink()).parent == SHARED_MEMORY and _LOCK.fullmatch(file.name):
-                    self._holders[file.name.removesuffix("_el")] = process
-        maps = Path(f"/proc/{process.pid}/maps").read_text(errors="replace")
-        self._ports.update((name, int(inode)) for inode, name in _MAPPING.findall(maps))
+                if held := list(_locks_of(process.pid)):
+                    self._holders.update(dict.fromkeys(held, process))
+                    with Path(f"/proc/{process.pid}/maps").open(errors="replace") as maps:
+                        ports = (line.split() for line in maps if "/dev/shm/fast" in line and "_port" in line)
+                        self._ports.update((Path(words[5]).name, int(words[4])) for words in ports)
 
     def has_orphans(self) -> bool:
         return any(it not in self.family and (SHARED_MEMORY / name).exists() for name, it in self._holders.items())
@@ -103,27 +101,38 @@ def _remove_unless_locked(segment: Path) -> None:
             file.unlink(missing_ok=True)
 
 
+def _locks_of(pid: int) -> Iterator[str]:
+    for descriptor in os.scandir(f"/proc/{pid}/fd"):
+        with suppress(OSError):
+            if lock := _LOCK.fullmatch(os.readlink(descriptor.path)):  # noqa: PTH115  (a Path costs five times as much)
+                yield lock[1]
+
+
 def _watch(owner: psutil.Process, mark: str) -> None:
     ledger, changed, due = _Ledger(owner, mark), 0, 0.0
     with suppress(BrokenPipeError):
         os.write(sys.stdout.fileno(), b"\n")
-    while not select.select([sys.stdin], [], [], GLANCE)[0]:
-        if (now := SHARED_MEMORY.stat().st_mtime_ns) != changed or time.monotonic() > due:
+    while not select.select([sys.stdin], [], [], GLANCE if mark == NODES else SURVEY)[0]:
+        now = SHARED_MEMORY.stat().st_mtime_ns
+        if now != changed or time.monotonic() > due:
             # A new segment is mapped a moment after it appears, so a change gets a second look.
-            changed, due = now, time.monotonic() + (SURVEY if now == changed else 5 * GLANCE)
+            changed, due = now, time.monotonic() + (SURVEY if now == changed else 10 * GLANCE)
             ledger.survey()
+            ledger.note_segments()
             ledger.sweep(ports=False)
-            if not is_alive(owner):  # a fork of it may hold the pipe open
+            if owner not in ledger.family:  # a fork of it may hold the pipe open
                 break
     # A dying owner closes the pipe while it still looks alive, so only its word shows that it lives on.
     lives_on = is_alive(owner) and bool(os.read(sys.stdin.fileno(), 1))
-    ledger.survey()
     for _ in range(2):  # the second round waits for those that the first has killed
         deadline = time.monotonic() + GRACE
+        ledger.survey()
+        ledger.note_segments()
         # With the owner dead, users' stacks end too, but a moment after the nodes that started them.
         while (ledger.marked if lives_on else ledger.family) and time.monotonic() < deadline:
             time.sleep(0.05)
             ledger.survey()
+            ledger.note_segments()
         for process in ledger.marked:
             with suppress(psutil.Error):
                 process.kill()
@@ -132,10 +141,10 @@ def _watch(owner: psutil.Process, mark: str) -> None:
     ledger.sweep(ports=True)
 
 
-def _is_janitor(process: psutil.Process) -> bool:
+def _words(process: psutil.Process) -> list[str]:
     with suppress(psutil.Error):
-        return MODULE in process.cmdline()
-    return False
+        return process.cmdline()
+    return []
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 from closecall.campaign.settings import Campaign
 from closecall.errors import CannotFinish
-from closecall.nodes.janitor import janitor
+from closecall.nodes.janitor import NODES, janitor
 
 PRIVATE_DOMAINS = range(101, 19, -1)  # above 101 the ports are ephemeral; people choose low numbers for themselves
 
@@ -48,7 +48,7 @@ def claimed_network(campaign: Campaign, *, shared: bool = False, wait: bool = Fa
             domain = next((n for n in PRIVATE_DOMAINS if _is_quiet(n) and _claim(claims, n, "")), -1)
             if domain < 0:
                 raise CannotFinish("every ROS domain from 20 to 101 is in use on this machine")
-        claims.enter_context(janitor("closecall.nodes", wait=wait))
+        claims.enter_context(janitor(NODES, wait=wait))
         yield {**environment, "ROS_DOMAIN_ID": str(domain), "CLOSECALL_LAUNCHER": str(os.getpid())}
 
 
