@@ -79,6 +79,10 @@ class _Ledger:
                         ports = (line.split() for line in maps if "/dev/shm/fast" in line and "_port" in line)
                         self._ports.update((Path(words[5]).name, int(words[4])) for words in ports)
 
+    def _is_still_ours(self, port: Path) -> bool:
+        """Our nodes make a dead node's port anew when they write to it, but without the lock that a reader makes."""
+        return (port.name, port.stat().st_ino) in self._ports or not port.with_name(f"{port.name}_el").exists()
+
     def has_orphans(self) -> bool:
         return any(it not in self.family and (SHARED_MEMORY / name).exists() for name, it in self._holders.items())
 
@@ -87,7 +91,7 @@ class _Ledger:
         for name, holder in list(self._holders.items()):
             if holder not in self.family and (ports or "_port" not in name):
                 with suppress(OSError):  # it is gone already, or another process has taken the port
-                    if "_port" not in name or (name, (SHARED_MEMORY / name).stat().st_ino) in self._ports:
+                    if "_port" not in name or self._is_still_ours(SHARED_MEMORY / name):
                         _remove_unless_locked(SHARED_MEMORY / name)
                 if not (SHARED_MEMORY / name).exists():
                     del self._holders[name]
