@@ -35,7 +35,8 @@ def janitor(mark: str, *scratch: Path, wait: bool = True) -> Iterator[None]:
     )
     assert process.stdin and process.stdout
     try:
-        process.stdout.readline()  # it is watching
+        process.wait()  # it has forked
+        process.stdout.readline()  # and the fork is watching
         yield
     finally:
         with suppress(BrokenPipeError), process.stdin:
@@ -43,7 +44,6 @@ def janitor(mark: str, *scratch: Path, wait: bool = True) -> Iterator[None]:
         if wait:
             process.stdout.read()  # the end of the file is the end of its work
         process.stdout.close()
-        process.wait()
 
 
 def is_alive(process: psutil.Process) -> bool:
