@@ -71,9 +71,13 @@ class WithInterfaces(Distribution):
             build_interfaces(Path(self.get_command_obj(command).install_dir).resolve(), prefix)
 
 
+def files_in(folder: str) -> list[Path]:
+    found = sorted((HERE / folder).rglob("*"))
+    return [path.relative_to(HERE) for path in found if path.is_file() and path.suffix != ".pyc"]
+
+
 def shared(folder: str) -> list[tuple[str, list[str]]]:
-    files = [path.relative_to(HERE) for path in sorted((HERE / folder).rglob("*")) if path.is_file()]
-    return [(f"share/closecall/{path.parent}", [str(path)]) for path in files if path.suffix != ".pyc"]
+    return [(f"share/closecall/{path.parent}", [str(path)]) for path in files_in(folder)]
 
 
 setup(
@@ -85,17 +89,7 @@ setup(
     distclass=WithInterfaces,
     package_dir={"": "src"},
     packages=find_packages("src"),
-    package_data={
-        "": [
-            "py.typed",
-            "*.yaml",
-            "*.xml",
-            "*/*.lp",
-            "*/*.xodr",
-            "page/*",
-            "templates/*",
-        ]
-    },
+    package_data={"closecall": [str(path.relative_to("src/closecall")) for path in files_in("src/closecall")]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/closecall"]),
         ("share/closecall", ["package.xml"]),
