@@ -3,4 +3,5 @@ import sys
 
 # For the tests' own nodes; closecall sets these for its nodes itself.
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tests run side by side, and would fight over the cores
 os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)

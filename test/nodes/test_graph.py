@@ -74,7 +74,7 @@ def test_a_signal_ends_every_node_and_keeps_what_is_done(tmp_path, number):
         until(lambda: len(list(tmp_path.glob("bags/*"))) >= 3)
         launcher, *nodes = guard.children(recursive=True)
         launcher.send_signal(number)
-        assert guard.wait() == 3 and len(nodes) == 5 and all(map(is_gone, nodes))
+        assert guard.wait() == 3 and len(nodes) >= 5 and all(map(is_gone, nodes))
     totals = summary(tmp_path)
     assert not totals["finished"] and totals["errors"] == 0 and totals["runs"] == len(rows(tmp_path)) >= 3
     assert len(list(tmp_path.glob("bags/*/metadata.yaml"))) == totals["runs"]

@@ -26,8 +26,8 @@ def test_it_fails_seldom_and_in_more_than_one_way():
     runs = run_points(points, AEB, wrap=reviewed)
     failures = runs[runs.failed]
     assert 0.005 < runs.failed.mean() < 0.05 and len(failures) < run_points(points).failed.sum() / 3
-    braked, seen = failures.column("braked") == 1, failures.column("detection") == 1
-    assert (~seen).sum() > 3 and (seen & ~braked).sum() > 20 and braked.sum() > 20
+    never_seen, by_perception = failures.column("detection") == 0, failures.column("avoidable") == 1
+    assert never_seen.sum() > 3 and (by_perception & ~never_seen).sum() > 100 and (~by_perception).sum() > 100
     assert {0.0, 1.0} == set(failures.column("avoidable")) and np.isnan(runs[~runs.failed].column("avoidable")).all()
 
 

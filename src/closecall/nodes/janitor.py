@@ -68,7 +68,11 @@ class _Ledger:
                 it for it in set(self._owner.children(recursive=True)) - self.family if MODULE not in _words(it)
             )
         self.family = set(filter(is_alive, self.family))
-        self.marked = {it for it in self.family - {self._owner} if any(self._mark in word for word in _words(it))}
+        self.marked = {it for it in self.family - {self._owner} if any(map(self._is_mark, _words(it)))}
+
+    def _is_mark(self, word: str) -> bool:
+        """Ray's agents and workers replace their command lines with a title."""
+        return self._mark in word or (self._mark != NODES and word.startswith("ray::"))
 
     def note_segments(self) -> None:
         for process in self.family if self._mark == NODES else ():

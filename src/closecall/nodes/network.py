@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import random
 import socket
 import sys
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from closecall.campaign.settings import Campaign
 from closecall.errors import CannotFinish
 from closecall.nodes.janitor import NODES, janitor
 
-PRIVATE_DOMAINS = range(101, 19, -1)  # above 101 the ports are ephemeral; people choose low numbers for themselves
+PRIVATE_DOMAINS = range(20, 102)  # above 101 the ports are ephemeral; people choose low numbers for themselves
 
 
 def require_ros() -> None:
@@ -45,7 +46,9 @@ def claimed_network(campaign: Campaign, *, shared: bool = False, wait: bool = Fa
             if not _claim(claims, domain, share):
                 raise CannotFinish(f"another campaign is running in ROS domain {domain}; set engine.domain to another")
         else:
-            domain = next((n for n in PRIVATE_DOMAINS if _is_quiet(n) and _claim(claims, n, "")), -1)
+            # At random: the last campaign's ports in shared memory may still be closing, and would leave a node deaf.
+            shuffled = random.sample(PRIVATE_DOMAINS, len(PRIVATE_DOMAINS))
+            domain = next((n for n in shuffled if _is_quiet(n) and _claim(claims, n, "")), -1)
             if domain < 0:
                 raise CannotFinish("every ROS domain from 20 to 101 is in use on this machine")
         claims.enter_context(janitor(NODES, wait=wait))

@@ -29,6 +29,22 @@ def test_it_is_unbiased_under_a_surrogate_that_is_wrong(rough):
     assert 3 * stats.sem(estimates) < 0.01  # the surrogate's own figure is 0.056 too low
 
 
+def test_verdicts_that_refute_the_surrogate_raise_only_the_upper_end():
+    rng = np.random.default_rng(0)
+    u, weight = Pool(2, rng).draw(1024)
+    score = 3 * (2 - u[:, 0])
+    expected = stats.norm.sf(score)
+    belief = Belief(u, weight, score, 1.0 * (score < 0), expected, expected * (1 - expected), 0 * score, expected)
+    batch, figures = drawing.draw(belief, 200, rng), []
+    for verdicts_only in False, True:
+        audit = Audit()
+        audit.add(batch, 1.0 * (batch.u[:, 1] > 1.2), np.zeros(200, bool), worth=1, verdicts_only=verdicts_only)
+        figures.append(audit.figure())
+    plain, wary = figures
+    assert (wary.probability, wary.interval[0]) == (plain.probability, plain.interval[0])
+    assert wary.interval[1] > plain.interval[1]
+
+
 def test_a_guide_that_points_the_wrong_way_gives_way_to_learning():
     def guide(x):
         return np.column_stack([x[:, 0], -np.clip(3 * x[:, 0] + 3, 0, 6)])

@@ -63,7 +63,8 @@ class Adaptive(Estimator):
             return
         if self._draw:
             worth = min(self.runs, 1000) ** (0.3 if self._guided else 1)  # later batches are better aimed
-            self._audit.add(self._draw, outcomes(feedback), feedback.errored, worth)
+            verdicts_only = feedback.margin is None and feedback.failure_probability is None and not self._guided
+            self._audit.add(self._draw, outcomes(feedback), feedback.errored, worth, verdicts_only=verdicts_only)
         with one_thread():
             self._knowledge.add(self._u, feedback)
             self._look(2048 if self._audit_from is None else 4096 if self.runs < 600 else 16384)

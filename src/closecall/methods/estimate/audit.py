@@ -14,6 +14,7 @@ from closecall.methods.estimate.drawing import Draw
 from closecall.methods.estimate.record import Figure
 
 Z = 1.96
+REFUTED = 0.5  # the misjudged mass, as a share of the estimate
 
 
 class Audit:
@@ -25,7 +26,7 @@ class Audit:
         self._means: dict[str, float] = defaultdict(float)
         self._squares: dict[str, float] = defaultdict(float)
 
-    def add(self, batch: Draw, outcome: Floats, errored: Flags, worth: float) -> None:
+    def add(self, batch: Draw, outcome: Floats, errored: Flags, worth: float, *, verdicts_only: bool = False) -> None:
         """`worth` is how much each run counts against those of other batches. It must not depend on any outcome."""
         share = len(outcome) * worth
         means = {"anchor": batch.anchor, "misjudged": float(batch.weight @ np.abs(outcome - batch.guess))}
@@ -36,6 +37,7 @@ class Audit:
             "edge": batch.edge_weight,
             "stray": batch.stray_weight,
             "error": batch.error_weight,
+            "anywhere": batch.any_weight * verdicts_only,
         }
         for reading, result in {"errors pass": outcome, "errors fail": outcome + errored}.items():
             corrections = batch.weight * (result - batch.expected)
@@ -56,10 +58,20 @@ class Audit:
 
     def figure(self) -> Figure:
         low, if_errors_pass, _ = self._reading("errors pass", self._square("edge"))
-        _, probability, high = self._reading("errors fail", max(self._square("edge"), self._square("error")))
+        heaviest = max(self._square("edge"), self._square("error"), self._unseen())
+        _, probability, high = self._reading("errors fail", heaviest)
         if probability <= 0 or not self._eventful:
             return Figure(high, (0.0, high), "upper_bound") if high > 0 else Figure(1.0, (0.0, 1.0), "upper_bound")
         return Figure(probability, (low, high), "audit", if_errors_pass)
+
+    def _unseen(self) -> float:
+        """The weight of a failure that the draws may have missed.
+
+        Verdicts give no sign of a failure nearby. Once they have refuted the surrogate that aimed the draws, the next
+        failure could lie anywhere, and weigh as much as all that were found.
+        """
+        found = self.measured()
+        return min(self._square("anywhere"), found) if self.misjudged() > REFUTED * found else 0.0
 
     def _reading(self, name: str, one_more_run: float) -> tuple[float, float, float]:
         """The lower end, the estimate and the upper end."""

@@ -25,6 +25,7 @@ class Draw:
     edge_weight: float  # the mass that a run typically stands for where the surrogate is unsure
     stray_weight: float  # the same where it is sure, times the share of its mistakes that is feared to lie there
     error_weight: float  # the same where runs error
+    any_weight: float  # the same anywhere
 
 
 def emphasis(belief: Belief) -> Floats:
@@ -82,4 +83,5 @@ def draw(belief: Belief, count: int, rng: np.random.Generator) -> Draw:
         edge_weight=typical(belief.doubt if smooth >= 0.1 else belief.odds),
         stray_weight=0.1 * smooth * typical(belief.rank**-2) + 0.3 * belief.patchy * typical(belief.odds**0.4),
         error_weight=typical(belief.broken),
+        any_weight=typical(np.ones_like(belief.weight)),
     )
