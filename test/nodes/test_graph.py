@@ -1,5 +1,6 @@
 """Campaigns across real rclpy processes."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -78,3 +79,18 @@ def test_a_signal_ends_every_node_and_keeps_what_is_done(tmp_path, number):
     totals = summary(tmp_path)
     assert not totals["finished"] and totals["errors"] == 0 and totals["runs"] == len(rows(tmp_path)) >= 3
     assert len(list(tmp_path.glob("bags/*/metadata.yaml"))) == totals["runs"]
+
+
+def test_nodes_that_fail_to_find_each_other_are_started_again(tmp_path):
+    """The first recorder listens on another topic, so that the detector cannot match it."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        f"if 'recorder' in sys.orig_argv and not os.path.exists(mark := '{tmp_path}/tried'):\n"
+        "    open(mark, 'w').close()\n"
+        "    sys.argv += ['-r', 'detections:=elsewhere']\n"
+    )
+    env = {"PYTHONPATH": os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))}
+    sets = "budget.runs=2", "engine.timeout=4"
+    closecall("run", CONFIG / "pedestrian.yaml", "--out", tmp_path / "out", sets=sets, env=env)
+    assert "no connection to" in "".join(log.read_text() for log in tmp_path.glob("out/logs/*"))
+    assert summary(tmp_path / "out")["runs"] == 2

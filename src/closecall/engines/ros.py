@@ -56,7 +56,7 @@ class RosEngine:
         self._attempt, self._has_worked = 0, False
         self._bags: dict[int, Path] = {}
         try:
-            self._wait(self._roster.all_present, 0, stop)
+            self._await_start(stop)
         except RunError as error:
             raise CannotFinish(f"the graph did not start: {error}") from None
         except _Stopped:
@@ -77,6 +77,16 @@ class RosEngine:
 
     def take_bag(self, run: int) -> Path | None:
         return self._bags.pop(run, None)
+
+    def _await_start(self, stop: Ask) -> None:
+        """Now and then two nodes never discover each other, which new processes mend."""
+        try:
+            self._wait(self._roster.all_present, 0, stop)
+        except Unavailable as error:
+            if graph.UNMATCHED not in str(error):
+                raise
+            self._roster.dismiss_all()
+            self._wait(self._roster.all_present, 0, stop)
 
     def _run_with_retries(self, single: Scenarios, stop: Callable[[], bool], perfect: bool) -> tuple[Runs, bool]:
         """The outcome, and whether the graph is past helping. The first broken try's cause and bag are kept."""

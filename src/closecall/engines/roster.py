@@ -41,6 +41,17 @@ class Roster:
     def all_present(self) -> bool:
         return not any(member.is_starting for member in self._members.values())
 
+    def dismiss_all(self) -> None:
+        """End every node, for whoever started it to start it again."""
+        processes = [member.process for member in self._members.values() if member.process]
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
+        deadline = time.monotonic() + GRACE
+        while any(map(is_alive, processes)) and time.monotonic() < deadline:
+            time.sleep(CHECK_EVERY)
+        self._members = {name: _Member(it.spec, time.monotonic()) for name, it in self._members.items()}
+
     def check(self, attempt: int | None) -> None:
         """Take in the news. Raises RunError if a node has ended or hangs, or has failed in `attempt`."""
         now = time.monotonic()

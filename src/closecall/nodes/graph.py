@@ -14,6 +14,7 @@ TRUTH, DETECTIONS, CONTROL = "ground_truth", "detections", "control"
 RADAR, CAMERA, LIDAR = "sensors/radar/objects", "sensors/camera/objects", "sensors/lidar/points"
 CLOCK, TF, ODOMETRY, MARKERS = "/clock", "/tf", "odometry", "markers"
 ACTION = "run_campaign"
+UNMATCHED = "no connection to"  # begins the status of a node whose discovery failed
 
 SENSOR_TOPICS = {"radar": RADAR, "camera": CAMERA, "lidar": LIDAR}
 FOR_OUTSIDERS = (CLOCK, TF, ODOMETRY, MARKERS, RADAR, CAMERA, LIDAR)  # published only while someone subscribes

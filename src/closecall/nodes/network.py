@@ -46,7 +46,7 @@ def claimed_network(campaign: Campaign, *, shared: bool = False, wait: bool = Fa
             if not _claim(claims, domain, share):
                 raise CannotFinish(f"another campaign is running in ROS domain {domain}; set engine.domain to another")
         else:
-            # At random: the last campaign's ports in shared memory may still be closing, and would leave a node deaf.
+            # At random, to keep clear of the last campaign's ports in shared memory, which may still be closing.
             shuffled = random.sample(PRIVATE_DOMAINS, len(PRIVATE_DOMAINS))
             domain = next((n for n in shuffled if _is_quiet(n) and _claim(claims, n, "")), -1)
             if domain < 0:

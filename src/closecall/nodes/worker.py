@@ -165,7 +165,7 @@ class Worker(ABC):
         if not self._matched:
             self._matched = bool(self.wait_for(lambda: not self._unmatched(), seconds=3 * self.timeout))
         if not self._matched:
-            raise Unavailable(f"no connection to {self._unmatched()}")
+            raise Unavailable(f"{graph.UNMATCHED} {self._unmatched()}")
 
     def _unmatched(self) -> str:
         nodes = graph.workers(self.campaign)
