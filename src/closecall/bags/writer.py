@@ -7,7 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
+import orjson
 from ament_index_python import get_package_share_path
 from mcap.writer import Writer
 
@@ -55,13 +55,9 @@ def write_bag(folder: Path, stem: str, streams: Sequence[Stream]) -> None:
         "custom_data": {},
         "ros_distro": "jazzy",
     }
-    text = yaml.dump({"rosbag2_bagfile_information": information}, Dumper=_WithoutAliases, sort_keys=False)
-    (folder / "metadata.yaml").write_text(text)
-
-
-class _WithoutAliases(yaml.CSafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
+    # JSON is YAML, and PyYAML would take a quarter of the time that a bag takes.
+    text = orjson.dumps({"rosbag2_bagfile_information": information}, option=orjson.OPT_INDENT_2)
+    (folder / "metadata.yaml").write_bytes(text)
 
 
 def _topic_metadata(stream: Stream) -> dict[str, str]:

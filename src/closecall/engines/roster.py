@@ -10,7 +10,7 @@ from closecall_msgs.msg import NodeStatus
 
 from closecall.errors import RunError, Unavailable
 from closecall.nodes import graph
-from closecall.nodes.janitor import NODES, is_alive
+from closecall.nodes.janitor import GRACE, NODES, is_alive
 from closecall.nodes.link import Link
 
 STARTING_PATIENCE = 3  # times the timeout, for a node that is importing or loading

@@ -17,6 +17,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
 from closecall.nodes import graph
+from closecall.nodes.network import PROFILE_VARIABLE, USUAL_PROFILE
 
 STREAM_DEPTH = 5000  # ticks by which a reader may lag; a gap is an error, never a result
 LONGEST_WAIT = 0.1  # s, so that signals and deadlines are noticed
@@ -108,7 +109,8 @@ class Link:
 
 def make_room_for_images() -> None:
     """For a process that may publish them, and its children. Call it before its first node. A user's profile wins."""
-    os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("large_messages.xml")))
+    if os.environ.get(PROFILE_VARIABLE, USUAL_PROFILE) == USUAL_PROFILE:
+        os.environ[PROFILE_VARIABLE] = str(Path(__file__).with_name("large_messages.xml"))
 
 
 @contextmanager
