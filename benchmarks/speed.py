@@ -1,6 +1,6 @@
-"""Every feature through every interface, at its usual size and at ten times that: python benchmarks/speed.py [WORD]
+"""Every feature through every interface, at its usual size and at ten times that: python benchmarks/speed.py [WORD]...
 
-Prints a Markdown table of seconds and peak memory, start-up included. WORD picks rows. Each call draws a new seed,
+Prints a Markdown table of seconds and peak memory, start-up included. WORDs pick rows. Each call draws a new seed,
 so nothing can be tuned to its inputs. Rows for `ros2 launch` need it on PATH.
 """
 
@@ -153,13 +153,13 @@ ROWS = [  # feature, interface, usual size, how
 ]
 
 
-def main(word):
+def main(words):
     print(
         f"Seed {SEED}\n\n| Feature | Interface | Usual size | Time | Memory | Ten times: time | Memory |\n{'|---' * 7}|"
     )
     results(1)  # fills the compiler's cache
     for feature, interface, size, how in ROWS:
-        if how and word in f"{feature} {interface}":
+        if how and any(word in f"{feature} | {interface}" for word in words):
             cells = [f"{it.seconds:.1f} s | {it.mebibytes:.0f} MiB" for it in (how(size), how(10 * size))]
             print(f"| {feature} | {interface} | {size:,} | {' | '.join(cells)} |", flush=True)
 
@@ -167,4 +167,4 @@ def main(word):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        main(sys.argv[1] if len(sys.argv) > 1 else "")
+        main(sys.argv[1:] or [""])

@@ -11,7 +11,7 @@ import pytest
 from support.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-RUN_HERE = ["README.md", "campaigns.md", "your-stack.md", "results.md", "regression.md", "export.md"]
+RUN_HERE = ["README.md", "campaigns.md", "your-stack.md", "results.md", "regression.md", "export.md", "probability.md"]
 
 
 def blocks(page, language):

@@ -1,5 +1,7 @@
 """A client of the campaign action."""
 
+import time
+
 from closecall_msgs.action import RunCampaign
 from rclpy.action import ActionClient
 from rclpy.executors import SingleThreadedExecutor
@@ -12,6 +14,7 @@ class Client:
         self._executor.add_node(node)
         self._client = ActionClient(node, RunCampaign, "run_campaign")
         assert self._client.wait_for_server(90)
+        time.sleep(1)  # nothing says when the server has found us in turn, and until then it drops its answers
 
     def answer(self, future):
         self._executor.spin_until_future_complete(future, timeout_sec=90)
