@@ -117,6 +117,7 @@ setup(
             "ruff",
             "scenariogeneration>=0.16",
             "scenic>=3",
+            "scikit-learn",
             "types-PyYAML",
         ],
     },

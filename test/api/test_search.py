@@ -24,7 +24,6 @@ def test_nsga2_finds_more_failures_than_random_in_exactly_the_budget():
 
 
 def test_ties_are_settled_by_the_seed():
-    """Field fault 2."""
     first, again, other = (
         closecall.search(lambda x: np.round(x[:, :2]) - 0.5, UNIT, runs=200, seed=seed).points for seed in (4, 4, 5)
     )
@@ -33,7 +32,6 @@ def test_ties_are_settled_by_the_seed():
 
 @pytest.mark.parametrize("method", ["nsga2", "random"])
 def test_each_value_stays_under_its_own_name(method):
-    """Field fault 4."""
     order = np.random.default_rng(0).permutation(12)
     inputs = {f"p{n}": closecall.Input(10 * n, 10 * n + 1) for n in order}
     found = closecall.search(lambda x: x[:, 0] % 1 - 0.5, inputs, runs=60, method=method)

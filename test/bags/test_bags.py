@@ -40,7 +40,6 @@ def scores(bag, status=0):
 
 
 def test_a_bag_holds_every_step_from_the_first_in_simulated_time(recorded):
-    """Field faults 11 and 12."""
     topics, duration = messages_in(recorded / "bags/run_000000")
     start = topics["/ground_truth"][0][0]
     assert duration == pytest.approx(1e9, abs=1) and [it.tick for _, it in topics["/ground_truth"]] == list(range(21))

@@ -19,7 +19,6 @@ def counting(file):
 
 
 def test_a_resumed_search_equals_an_unbroken_one_and_simulates_nothing_twice(tmp_path):
-    """Field faults 1 and 3."""
     shutil.copy(ROOT / "test/stacks/plugins.py", tmp_path)
     sets = *counting(tmp_path / "calls"), "brakes.name=none", "inputs.car_speed.min=15"
     run(tmp_path / "whole", *sets)

@@ -52,7 +52,6 @@ def test_they_agree_with_a_python_class_on_the_lidar(tmp_path):
     ("does", "cause"), [("die", "node detector died"), ("hang", "detector was silent on detections")]
 )
 def test_a_node_that_dies_or_hangs_makes_an_error_and_the_campaign_goes_on(tmp_path, does, cause):
-    """Field fault 14."""
     detector = (
         "detector.name=python",
         f"detector.class={PLUGINS}:AtSpeed",
@@ -67,7 +66,6 @@ def test_a_node_that_dies_or_hangs_makes_an_error_and_the_campaign_goes_on(tmp_p
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_ends_every_node_and_keeps_what_is_done(tmp_path, number):
-    """Field fault 13."""
     command = command_line(
         "run", CONFIG / "pedestrian.yaml", "--out", tmp_path, sets=["budget.runs=9999", "record=all"]
     )

@@ -32,7 +32,6 @@ def test_launch_and_the_command_line_give_the_same_campaign(tmp_path):
 
 
 def test_a_dead_node_and_bad_input_reach_the_shell(tmp_path):
-    """Field fault 14."""
     (tmp_path / "t.csv").write_text("25,-3,90,2,20\n25,-3,90,2,21\n25,-3,90,2,22\n")
     dying = f"{ROOT}/test/stacks/plugins.py:AtSpeed"
     (tmp_path / "c.yaml").write_text(
@@ -50,7 +49,6 @@ def test_a_dead_node_and_bad_input_reach_the_shell(tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_stopping_the_launcher_leaves_no_node(tmp_path, number):
-    """Field fault 13."""
     command = launch("campaign.launch.py", f"out:={tmp_path}", "budget.runs:=9999", "record:=all")
     with psutil.Popen(command, stdin=subprocess.DEVNULL) as guard:
         until(lambda: len(list(tmp_path.glob("bags/*"))) >= 3)

@@ -52,7 +52,6 @@ def test_a_fast_car_cannot_jump_past_a_pedestrian():
 
 
 def test_impacts_across_the_width_from_either_side_mirror_each_other():
-    """Field fault 6."""
     arrival = (42 - 2.0) / 10
     right = [[42, -1 + 2 * share - 2 * arrival, 90, 2, 10] for share in (0.1, 0.5, 0.9)]
     runs = run_points([*right, *([x, -y, -heading, *speeds] for x, y, heading, *speeds in right)])
@@ -62,7 +61,6 @@ def test_impacts_across_the_width_from_either_side_mirror_each_other():
 
 
 def test_the_first_frame_has_the_speed_that_was_asked_for():
-    """Field fault 7."""
     inputs = dict(zip(INPUTS, [40, -4, 90, 1.4, 50 / 3.6], strict=True))
     assert campaign_of().build().start(Scenario(0, 1, inputs)).frame.actors[0, VX] == pytest.approx(13.9, abs=0.02)
 

@@ -78,7 +78,6 @@ def test_a_stack_brakes_by_itself_within_the_cars_limits(tmp_path, type_name):
 
 
 def test_a_slow_stack_gets_the_fast_ones_result_and_its_slowness_is_shown(tmp_path):
-    """Field fault 10."""
     fast = run(tmp_path, SHORT[:1], stack(POSES), out="fast")
     assert run(tmp_path, SHORT[:1], stack(POSES, "--sleep", 0.3), "sensors.radar.rate=2", out="slow") == fast
     assert summary(tmp_path / "slow")["latency"] == 0 and summary(tmp_path / "slow")["response_time"] > 0
@@ -113,7 +112,6 @@ def test_a_timer_that_repeats_an_old_frame_is_no_answer(tmp_path):
     ("fault", "cause"), [("mute", "silent on /seen for 2 s"), ("exit", "status 1 (out of memory)")]
 )
 def test_a_stack_that_falls_silent_or_exits_makes_an_error_with_a_bag(tmp_path, fault, cause):
-    """Field faults 10 and 14."""
     runs = run(tmp_path, SHORT, stack(POSES, "--fault", fault, "--at-speed", 21, timeout=2), status=3)
     assert [row["verdict"] == "error" for row in runs] == [False, True, False] and cause in runs[1]["reason"]
     assert (tmp_path / "out/junit.xml").read_text().count("<error ") == 1
