@@ -17,6 +17,11 @@ def command_line(*words, sets=()):
     return [sys.executable, "-m", "closecall", *map(str, words), *options]
 
 
+def without_dds_noise(text):
+    """Fast DDS complains on standard output when two processes reach for one port, and then takes another."""
+    return "".join(line for line in text.splitlines(keepends=True) if "RTPS_TRANSPORT_SHM" not in line)
+
+
 def closecall(*words, sets=(), status=0, env=None, cwd=None):
     """The finished process, which must have exited with `status` unless that is None."""
     done = subprocess.run(
@@ -26,6 +31,7 @@ def closecall(*words, sets=(), status=0, env=None, cwd=None):
         env={**os.environ, **(env or {})},
         cwd=cwd,
     )
+    done.stdout = without_dds_noise(done.stdout)
     assert status in (None, done.returncode), f"status {done.returncode}\n{done.stdout}\n{done.stderr}"
     return done
 

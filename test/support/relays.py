@@ -58,7 +58,8 @@ class Place:
         command, env = self.command(*faults, options=options), {**os.environ, **self.env}
         with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
             try:
-                assert "stand-in, " in (greeting := process.stdout.readline()), greeting
+                greeting = next(filter(without_dds_noise, iter(process.stdout.readline, "")), "")
+                assert "stand-in, " in greeting, greeting
                 yield process
             finally:
                 process.kill()

@@ -19,6 +19,7 @@ from closecall.nodes.link import Caller, Inbox, Link
 from closecall.scene.base import Scenario
 
 HEARTBEAT = 0.5  # s
+NAMES_WITHIN = 2.0  # s
 POLL = 0.01  # s, for conditions that no message announces
 Found = TypeVar("Found")
 
@@ -162,12 +163,15 @@ class Worker(ABC):
 
     def _match(self) -> None:
         """Streams keep nothing for late readers, so both ends must know each other before a run."""
-        if not self._matched:
-            self._matched = bool(self.wait_for(lambda: not self._unmatched(), seconds=3 * self.timeout))
-        if not self._matched:
-            raise Unavailable(f"{graph.UNMATCHED} {self._unmatched()}")
+        if self._matched:
+            return
+        if not self.wait_for(lambda: not self._unmatched(by_name=False), seconds=3 * self.timeout):
+            raise Unavailable(f"{graph.UNMATCHED} {self._unmatched(by_name=True)}")
+        # An outsider may have made up the count. Names would tell, but they travel apart, and now and then never come.
+        self.wait_for(lambda: not self._unmatched(by_name=True), seconds=NAMES_WITHIN)
+        self._matched = True
 
-    def _unmatched(self) -> str:
+    def _unmatched(self, *, by_name: bool) -> str:
         nodes = graph.workers(self.campaign)
         for topic, inbox in self.inboxes.items():
             if topic not in graph.LATCHED and not inbox.subscription.get_publisher_count():
@@ -177,6 +181,6 @@ class Worker(ABC):
             if topic not in graph.LATCHED and readers:
                 known = self.node.get_subscriptions_info_by_topic(outbox.topic_name)
                 missing = readers - {reader.node_name for reader in known}
-                if missing or outbox.get_subscription_count() < len(readers):
+                if (missing and by_name) or outbox.get_subscription_count() < len(readers):
                     return f"node {min(missing or readers)} on {topic}"
         return ""

@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from support.command import without_dds_noise
 from support.paths import needs_data
 from support.relays import Place
 
@@ -18,7 +19,7 @@ def saw():
     with place.running(options=["--first-id", "9900"]) as stand_in:
         done = subprocess.run(command, env={**os.environ, **place.env}, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
-        return {**json.loads(done.stdout), "last_words": stand_in.stdout.read()}
+        return {**json.loads(without_dds_noise(done.stdout)), "last_words": stand_in.stdout.read()}
 
 
 def test_a_car_that_turns_left_has_positive_y_heading_and_sideways_speed(saw):
