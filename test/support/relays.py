@@ -14,7 +14,7 @@ import pytest
 from closecall.campaign.file import load_campaign
 from closecall.nodes.network import _is_quiet
 from support import interfaces
-from support.command import closecall, rows
+from support.command import closecall, rows, without_dds_noise
 from support.paths import CONFIG, DATA, needs_data
 from support.scenes import INPUTS, table_of
 
