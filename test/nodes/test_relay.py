@@ -70,7 +70,8 @@ def test_each_fault_is_an_error_that_names_it_and_spoils_no_other_run(simulator,
 @both_relays
 def test_a_death_keeps_the_finished_runs_and_a_resume_completes(simulator, tmp_path):
     place = Place(simulator)
-    sets = [*place.sets, "simulator.stand_in=running", "simulator.timeout=2", "simulator.startup_timeout=3"]
+    patience = 15 if simulator == "carla" else 6  # s; DDS discovery can miss a round, which costs 3 s
+    sets = [*place.sets, "simulator.stand_in=running", "simulator.timeout=2", f"simulator.startup_timeout={patience}"]
     sets += ["engine.retries=1", "brakes=none", "detector=mock"]
     with place.running("die@3"):
         done = run_table(simulator, tmp_path, [BRAKING] * 4, *sets, env=place.env, status=3)
