@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from closecall.campaign.file import RESOLVED_NAME, load_campaign
 from closecall.campaign.plan import Plan
 from closecall.campaign.provenance import changed_files, tested
 from closecall.campaign.results import Results
-from closecall.campaign.runs import Engine
+from closecall.campaign.runs import Ask, Engine
 from closecall.campaign.settings import Campaign
 from closecall.conduct import conduct_aloud, set_up
 from closecall.engines.choice import open_engine
@@ -24,7 +24,6 @@ from closecall.nodes.link import ros_node
 from closecall.signals import stop_on_signals
 
 GOAL_MAY_SET = ("inputs", "method", "budget", "seed")
-Stop = Callable[[], bool]
 
 
 def launched(folder: Path, *, serve: bool, fail_on_failure: bool) -> int:
@@ -40,7 +39,7 @@ def launched(folder: Path, *, serve: bool, fail_on_failure: bool) -> int:
         return error.exit_status
 
 
-def coordinate_one(plan: Plan, folder: Path, stop: Stop) -> Results:
+def coordinate_one(plan: Plan, folder: Path, stop: Ask) -> Results:
     with (
         ros_node("coordinator", graph.ros_arguments(plan.campaign)) as node,
         serving(node, own_goal_only=True) as goals,
@@ -51,7 +50,7 @@ def coordinate_one(plan: Plan, folder: Path, stop: Stop) -> Results:
         return _pursue(goal, plan, folder, _engine(plan, folder, stop), stop)
 
 
-def serve_goals(campaign: Campaign, graph_folder: Path, stop: Stop) -> int:
+def serve_goals(campaign: Campaign, graph_folder: Path, stop: Ask) -> int:
     """Each goal's results go in a folder beside `graph_folder`."""
     loaded = tested(campaign.model_copy(update={"method": Nsga2(), "inputs": {}}))  # those two are read for each goal
     with ExitStack() as stack:
@@ -71,7 +70,7 @@ def serve_goals(campaign: Campaign, graph_folder: Path, stop: Stop) -> int:
     return 0
 
 
-def _pursue(goal: Goal, plan: Plan, folder: Path, opening: AbstractContextManager[Engine], stop: Stop) -> Results:
+def _pursue(goal: Goal, plan: Plan, folder: Path, opening: AbstractContextManager[Engine], stop: Ask) -> Results:
     goal.planned_runs = plan.runs
     results = conduct_aloud(plan, folder, opening, lambda: stop() or goal.is_cancelled(), goal.watch)
     goal.finish(results)
@@ -79,7 +78,7 @@ def _pursue(goal: Goal, plan: Plan, folder: Path, opening: AbstractContextManage
 
 
 @contextmanager
-def _engine(plan: Plan, folder: Path, stop: Stop) -> Iterator[Engine]:
+def _engine(plan: Plan, folder: Path, stop: Ask) -> Iterator[Engine]:
     if plan.campaign.engine.name == "ros":
         with connected(plan.campaign, plan.scene, folder, stop) as engine:
             yield reviewed(engine, plan.scene)

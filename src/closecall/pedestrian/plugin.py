@@ -12,6 +12,7 @@ from closecall.plugins import load_class
 from closecall.scene.actors import EGO, KIND, PEDESTRIAN, VX, VY, YAW, Actor, X, Y, out_of_frame
 from closecall.scene.base import Detections, Floats, Frame, ObjectList, Readings
 from closecall.sensors.follower import Follower, pedestrians_at
+from closecall.sensors.lidar import turn
 from closecall.sensors.settings import Sensors
 
 
@@ -65,9 +66,8 @@ class PluggedDetector:
         return Detections(objects, time_to_collision(ego, objects))
 
     def _in_car_frame(self, points: Floats) -> Floats:
-        cos, sin = math.cos(math.radians(self._lidar.yaw)), math.sin(math.radians(self._lidar.yaw))
-        turn = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
-        return points @ turn + np.array([self._lidar.x, self._lidar.y, self._lidar.z])
+        lidar = self._lidar
+        return points @ turn(math.radians(lidar.yaw)) + np.array([lidar.x, lidar.y, lidar.z])
 
 
 def _sightings(report: ObjectList | None, ego: Actor) -> list[Sighting] | None:

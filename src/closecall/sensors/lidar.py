@@ -58,8 +58,8 @@ def _cast(
     radius, distance = math.hypot(actor[LENGTH], actor[WIDTH]) / 2, math.hypot(dx, dy)
     least_cosine = math.sqrt(1 - (radius / distance) ** 2) if distance > radius else -1.0
     columns = np.flatnonzero(np.cos(rays.azimuths + pose[2] - math.atan2(dy, dx)) >= least_cosine)
-    directions = rays.directions[columns] @ _turn(pose[2] - actor[YAW])
-    origin = np.array([-dx, -dy, height - actor[HEIGHT] / 2]) @ _turn(-actor[YAW])
+    directions = rays.directions[columns] @ turn(pose[2] - actor[YAW])
+    origin = np.array([-dx, -dy, height - actor[HEIGHT] / 2]) @ turn(-actor[YAW])
     half = actor[[LENGTH, WIDTH, HEIGHT]] / 2
     with np.errstate(divide="ignore", invalid="ignore"):
         first, second = (-half - origin) / directions, (half - origin) / directions
@@ -67,7 +67,7 @@ def _cast(
     return columns, np.where((enter > 0) & (enter <= leave), enter, np.inf)
 
 
-def _turn(yaw: float) -> NDArray[np.float64]:
+def turn(yaw: float) -> NDArray[np.float64]:
     """Turns row vectors about z."""
     cos, sin = math.cos(yaw), math.sin(yaw)
     return np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
