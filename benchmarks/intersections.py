@@ -15,7 +15,7 @@ from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
-from intersection_support import SHIPPED, TOWNS, copy_examples, drive, ladder, random_speeds, solve_example
+from support.intersection import SHIPPED, TOWNS, copy_examples, drive, ladder, random_speeds, solve_example
 
 from closecall.errors import BadInput
 from closecall.intersection.case import arms

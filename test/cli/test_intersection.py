@@ -2,7 +2,7 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from intersection_support import EXAMPLES, TOWNS, needs_towns
+from support.intersection import EXAMPLES, TOWNS, needs_towns
 from typer.testing import CliRunner
 
 from closecall.cli.intersection import app

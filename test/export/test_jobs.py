@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 import scenariogeneration
 import xmlschema
-from intersection_support import SHIPPED, ladder
 from scenariogeneration import xosc
 from support.command import closecall
+from support.intersection import SHIPPED, ladder
 from support.paths import CONFIG
 from support.results import campaign
 

@@ -1,8 +1,8 @@
 import itertools
 
 import pytest
-from intersection_support import ladder
 from support.command import closecall, rows
+from support.intersection import ladder
 from support.paths import CONFIG
 from support.results import campaign, plugged, random_campaign, rerun
 

@@ -4,7 +4,7 @@ import shutil
 import numpy as np
 import pytest
 import yaml
-from intersection_support import SHIPPED, TOWNS, copy_examples, needs_towns, solve_example
+from support.intersection import SHIPPED, TOWNS, copy_examples, needs_towns, solve_example
 from support.paths import ROOT
 
 from closecall.errors import BadInput, CannotFinish

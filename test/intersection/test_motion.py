@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from intersection_support import ladder, random_speeds
+from support.intersection import ladder, random_speeds
 
 from closecall.intersection.motion import Body, Motion, sample_case
 

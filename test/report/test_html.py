@@ -6,9 +6,9 @@ import shutil
 from xml.etree import ElementTree
 
 import pytest
-from intersection_support import ladder
 from playwright.sync_api import expect, sync_playwright
 from support.command import closecall
+from support.intersection import ladder
 from support.paths import CONFIG
 from support.results import AEB, campaign, plugged, random_campaign, rerun
 

@@ -3,7 +3,7 @@ import sys
 
 import numpy as np
 import pytest
-from intersection_support import junction, ladder, speeds
+from support.intersection import junction, ladder, speeds
 
 from closecall.intersection.case import Reference, save_case
 from closecall.intersection.check.events import gaps

@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 import pytest
-from intersection_support import SHIPPED, ladder, random_speeds, speeds, staged
+from support.intersection import SHIPPED, ladder, random_speeds, speeds, staged
 
 from closecall.intersection.check.events import Survey, gaps
 from closecall.intersection.check.verdict import collision, judge

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pytest
 import yaml
-from intersection_support import SHIPPED_LADDER
 from support import interfaces
 from support.command import closecall, rows, summary
+from support.intersection import SHIPPED_LADDER
 from support.paths import CONFIG, DATA, needs_data
 
 from closecall.campaign.file import load_campaign

@@ -1,5 +1,5 @@
 import pytest
-from intersection_support import SHIPPED, drive, ladder, speeds, staged
+from support.intersection import SHIPPED, drive, ladder, speeds, staged
 
 TEMPERAMENTS = ["cautious", "normal", "aggressive"]
 

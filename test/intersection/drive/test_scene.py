@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 import yaml
-from intersection_support import EXAMPLES, SHIPPED_LADDER
 from support.command import closecall, rows, summary
+from support.intersection import EXAMPLES, SHIPPED_LADDER
 from support.paths import CONFIG, ROOT
 
 from closecall.campaign.file import load_campaign

@@ -1,7 +1,7 @@
 from itertools import pairwise
 
 import pytest
-from intersection_support import SHIPPED, TOWNS, junction, ladder, needs_towns
+from support.intersection import SHIPPED, TOWNS, junction, ladder, needs_towns
 
 from closecall.errors import BadInput
 from closecall.intersection.check.proof import Checker

@@ -5,7 +5,7 @@ from typing import get_args
 
 import clingo
 import pytest
-from intersection_support import staged
+from support.intersection import staged
 
 from closecall.intersection.case import Kind
 from closecall.intersection.check.intervals import Bracket, Truth

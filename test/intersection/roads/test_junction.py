@@ -3,7 +3,7 @@ import math
 from itertools import combinations
 
 import pytest
-from intersection_support import TOWNS, junction, needs_towns
+from support.intersection import TOWNS, junction, needs_towns
 
 from closecall.errors import BadInput
 from closecall.intersection.config import likely_rules

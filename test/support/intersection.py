@@ -5,7 +5,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from support.paths import CONFIG, DATA, ROOT
 
 from closecall.intersection import jobs
 from closecall.intersection.case import PIECE, Car
@@ -17,6 +16,7 @@ from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import Network, find_map
 from closecall.scene.base import Scenario
 from closecall.scene.stepping import simulate
+from support.paths import CONFIG, DATA, ROOT
 
 EXAMPLES = ROOT / "examples/intersection"
 SHIPPED_LADDER = CONFIG / "intersection_ladder"
