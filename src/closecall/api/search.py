@@ -10,9 +10,10 @@ import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from closecall.api.system import System, check_request, question
+from closecall.arrays import Flags, Floats
 from closecall.documents import explain
 from closecall.errors import BadInput
-from closecall.methods.base import Flags, Floats, Input
+from closecall.methods.base import Input
 from closecall.methods.settings import AnyMethod
 
 

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.errors import BadInput
-from closecall.methods.base import Feedback, Floats, Input, Method
+from closecall.methods.base import Feedback, Input, Method
 from closecall.methods.settings import MAX_INPUTS, MAX_RUNS
 
 

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.campaign.inputs import Range, refuse_other_unit
 from closecall.campaign.runs import Runs, Scenarios
 from closecall.campaign.scenario_table import read_scenarios
 from closecall.campaign.settings import Campaign
 from closecall.errors import BadInput
-from closecall.methods.base import Feedback, Floats, Method, bounds
+from closecall.methods.base import Feedback, Method, bounds
 from closecall.methods.settings import MAX_RUNS, Estimate, Table
 from closecall.methods.table import TableOfPoints
 from closecall.scene.noise import run_seeds

@@ -8,7 +8,7 @@ from typing import Any, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from closecall.methods.base import Flags, Floats
+from closecall.arrays import Flags, Floats
 from closecall.scene.base import Scenario, Scene
 
 Ints = NDArray[np.int64]

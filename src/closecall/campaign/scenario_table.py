@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.campaign.runs import Ints
 from closecall.errors import BadInput
-from closecall.methods.base import Floats
 from closecall.pedestrian import frames
 from closecall.scene.inputs import InputSpec
 from closecall.tables import Table, column_name, read_table

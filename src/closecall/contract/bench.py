@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.bags.reader import read_trace
 from closecall.campaign.file import RESOLVED_NAME, SCENES, as_yaml, campaign_model
 from closecall.campaign.runs import Engine, Scenarios
@@ -21,7 +22,7 @@ from closecall.pedestrian.detectors import mock_detects
 from closecall.pedestrian.frames import INPUTS
 from closecall.pedestrian.motion import WALKER
 from closecall.scene.actors import EGO, HEIGHT, LENGTH
-from closecall.scene.base import Floats, Trace
+from closecall.scene.base import Trace
 from closecall.scene.stepping import simulate
 
 # The mock detector tosses a coin for each seed, so one graph gives runs with brakes and runs without.

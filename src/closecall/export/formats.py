@@ -7,8 +7,8 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.export.staging import Mover, Staging
-from closecall.methods.base import Floats
 from closecall.report.junit import xml_safe
 
 AXLE = 0.3  # of a car's length, from its centre to either axle

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.errors import BadInput
 from closecall.intersection.case import Case
 from closecall.intersection.drive.world import HEIGHT as CAR_HEIGHT
 from closecall.intersection.motion import Track, sample_case
 from closecall.intersection.roads.network import find_map
-from closecall.methods.base import Floats
 from closecall.scene.actors import EGO, HEIGHT, ID, KIND, LENGTH, PEDESTRIAN, VX, VY, WIDTH, YAW, X, Y
 from closecall.scene.base import Scenario, Scene
 from closecall.scene.clock import TICK, whole_ticks

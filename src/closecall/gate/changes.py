@@ -6,9 +6,9 @@ from enum import StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from closecall.arrays import Flags, Floats
 from closecall.gate.evidence import rise
 from closecall.gate.repeats import Samples, Side
-from closecall.methods.base import Flags, Floats
 
 MOVED = 0.1  # of the margin
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from closecall.arrays import Flags, Floats
 from closecall.gate.repeats import Samples
-from closecall.methods.base import Flags, Floats
 
 SHUFFLES = 3000
 LEVEL = 0.003  # the chance, for each measure, that the shuffle test takes noise for a rise

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.campaign.runs import Ints, Runs
-from closecall.methods.base import Floats
 
 RESULTS = np.array(["fail", "false alarm", "pass"], object)  # worst first, so that a tie goes to the worse
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from closecall.arrays import Flags
 from closecall.campaign.file import RESOLVED_NAME, load_campaign
 from closecall.campaign.folder import RERUN_NAME, locked, new_folder, prepare, replacing
 from closecall.campaign.plan import Plan
@@ -18,7 +19,6 @@ from closecall.campaign.store import Store
 from closecall.errors import BadInput
 from closecall.gate.likeness import shared_inputs
 from closecall.gate.repeats import number_cases
-from closecall.methods.base import Flags
 from closecall.scene.noise import mix
 from closecall.tables import as_text
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from closecall.arrays import Floats
 from closecall.intersection.case import PIECE, Case, Vehicle
-from closecall.scene.base import Floats
 
 
 class Body:

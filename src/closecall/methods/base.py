@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
+from closecall.arrays import Flags, Floats
 
 BINS = 5  # for each input, in the grid whose cells tell distinct failures apart
 

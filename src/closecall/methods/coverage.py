@@ -5,7 +5,8 @@ from scipy.spatial import KDTree
 from scipy.special import ndtr
 from scipy.stats import qmc
 
-from closecall.methods.base import BINS, Feedback, Floats, Input, Method, bounds
+from closecall.arrays import Floats
+from closecall.methods.base import BINS, Feedback, Input, Method, bounds
 from closecall.methods.surrogate import Surrogate, one_thread
 
 BATCH = 10  # at least; it grows with the runs, so that a long search refits seldom

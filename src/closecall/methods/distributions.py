@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from scipy import stats
 from scipy.optimize.elementwise import find_root
 
+from closecall.arrays import Floats
 from closecall.errors import BadInput
-from closecall.methods.base import Floats
 from closecall.tables import Table, read_table
 
 _COLUMNS = {

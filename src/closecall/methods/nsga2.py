@@ -5,9 +5,10 @@ from pymoo.operators.crossover.sbx import cross_sbx
 from pymoo.operators.survival.rank_and_crowding.metrics import get_crowding_function
 from pymoo.util.nds.non_dominated_sorting import NonDominatedSorting
 
+from closecall.arrays import Floats
 from closecall.documents import suggest
 from closecall.errors import BadInput
-from closecall.methods.base import Feedback, Floats, Input, Method, bounds
+from closecall.methods.base import Feedback, Input, Method, bounds
 from closecall.methods.settings import Nsga2
 
 REDRAWS = 10  # of children that repeat a scenario

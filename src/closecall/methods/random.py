@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from closecall.methods.base import Feedback, Floats, Input, Method, bounds
+from closecall.arrays import Floats
+from closecall.methods.base import Feedback, Input, Method, bounds
 
 BATCH = 20_000
 

@@ -9,7 +9,7 @@ from scipy.linalg import blas
 from scipy.special import log_ndtr
 from threadpoolctl import ThreadpoolController
 
-from closecall.methods.base import Flags, Floats
+from closecall.arrays import Flags, Floats
 from closecall.methods.surrogate_kernel import Kernel, whitener
 
 MOST_RUNS = 500  # a fit costs the cube of this

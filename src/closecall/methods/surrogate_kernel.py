@@ -11,7 +11,7 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.optimize import minimize
 
-from closecall.methods.base import Floats
+from closecall.arrays import Floats
 
 JITTER = 1e-8
 

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from closecall.methods.base import Feedback, Floats, Method
+from closecall.arrays import Floats
+from closecall.methods.base import Feedback, Method
 from closecall.methods.random import BATCH
 
 

@@ -14,10 +14,10 @@ from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
+from closecall.arrays import Floats
 from closecall.nodes import graph
 from closecall.nodes.link import message_class
 from closecall.scene.actors import EGO, PEDESTRIAN, VX, VY, YAW, Actors, mounted
-from closecall.scene.base import Floats
 from closecall.sensors.lidar import Scan
 from closecall.sensors.settings import Lidar, Sensors
 

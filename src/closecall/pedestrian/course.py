@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.pedestrian.motion import RUN_UP, SPEED, WAIT, WALKER
 from closecall.scene.actors import EGO, LENGTH, WIDTH, YAW, X, Y
-from closecall.scene.base import Floats
 
 
 def guide(plans: Floats, *, may_slow_early: bool) -> Floats:

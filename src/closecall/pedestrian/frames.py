@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from closecall.scene.base import Floats
+from closecall.arrays import Floats
 
 INPUTS = ("ped_x", "ped_y", "ped_orient", "ped_speed", "car_speed")  # in the order of the study's files
 PROSIVIC_START = (282.70, 301.75)  # the car's centre, heading towards -x

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.pedestrian.published import STUDY_SAMPLE_PERIOD
-from closecall.scene.base import Floats
 
 DURATION = 1999 * STUDY_SAMPLE_PERIOD  # s; the study took 2000 samples
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from closecall.arrays import Floats
 from closecall.pedestrian import brakes, contact, detectors, ending, motion, objectives, published
 from closecall.scene import actors as actor_steps
 from closecall.scene import actuator, boxes, clock, noise
 from closecall.scene.actors import COLUMNS, EGO, Actors, mounted
-from closecall.scene.base import NO_DANGER, Floats
+from closecall.scene.base import NO_DANGER
 from closecall.scene.clock import TICK
 from closecall.sensors import objects, tracker
 

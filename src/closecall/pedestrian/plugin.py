@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.pedestrian.contact import time_to_collision
 from closecall.pedestrian.settings import PythonDetector
 from closecall.plugins import load_class
 from closecall.scene.actors import EGO, KIND, PEDESTRIAN, VX, VY, YAW, Actor, X, Y, out_of_frame
-from closecall.scene.base import Detections, Floats, Frame, ObjectList, Readings
+from closecall.scene.base import Detections, Frame, ObjectList, Readings
 from closecall.sensors.follower import Follower, pedestrians_at
 from closecall.sensors.lidar import turn
 from closecall.sensors.settings import Sensors

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from closecall.arrays import Floats
 from closecall.errors import BadInput
 from closecall.pedestrian import contact, course, loop, motion, objectives, parts
 from closecall.pedestrian.brakes import Brake
@@ -22,7 +23,7 @@ from closecall.pedestrian.settings import (
 )
 from closecall.plugins import load_class
 from closecall.scene import actors
-from closecall.scene.base import BatchRunner, Controller, Detector, Floats, Frame, Judge, Scenario, Scene, World
+from closecall.scene.base import BatchRunner, Controller, Detector, Frame, Judge, Scenario, Scene, World
 from closecall.sensors.objects import model_of
 from closecall.simulators.settings import Builtin
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from closecall.methods.base import Flags, Floats
+from closecall.arrays import Flags, Floats
 
 if TYPE_CHECKING:
     from closecall.campaign.results import Results

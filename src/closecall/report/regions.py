@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from closecall.arrays import Flags
 from closecall.campaign.folder import replacing
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
 from closecall.campaign.store import Store
-from closecall.methods.base import Flags
 from closecall.report.survey import Survey
 from closecall.report.tree import Box, failing_boxes
 from closecall.scene.noise import mix

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import moocore
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.campaign.cells import first_in_cell
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Ints, Runs
 from closecall.campaign.store import Store
-from closecall.methods.base import Floats
 from closecall.scene.noise import mix
 
 KEPT = 10_000  # runs of each verdict

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from closecall.methods.base import Flags, Floats
+from closecall.arrays import Flags, Floats
 
 
 @dataclass(frozen=True)

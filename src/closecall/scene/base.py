@@ -8,10 +8,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from closecall.arrays import Floats
 from closecall.scene.actors import Actor, Actors
 from closecall.scene.settings import SceneSettings
 
-Floats = NDArray[np.float64]
 NO_DANGER = 4.0  # s; times to collision are capped here
 
 

@@ -11,7 +11,7 @@ from closecall.scene.inputs import InputSpec
 from closecall.scene.stack import Command, Folder
 
 if TYPE_CHECKING:
-    from closecall.scene.base import Floats
+    from closecall.arrays import Floats
 
 RADAR_POINTS, IMAGE, CAMERA_INFO = "sensors/radar/points", "sensors/camera/image", "sensors/camera/camera_info"
 Finding = tuple[bool, str]  # whether all is well, and a sentence

@@ -12,7 +12,7 @@ from closecall.scene.inputs import InputSpec
 from closecall.simulators.base import Finding, RelaySettings
 
 if TYPE_CHECKING:
-    from closecall.scene.base import Floats
+    from closecall.arrays import Floats
 
 _SHARE = InputSpec(0, 100, "%", possible=(0, 100))
 # By their names in CarlaWeatherParameters: each as an input, and its value where the campaign does not name it.

@@ -6,10 +6,10 @@ from collections.abc import Callable
 import numpy as np
 import shapely
 
+from closecall.arrays import Floats
 from closecall.intersection.case import ARRIVAL, STOPPED, Frame
 from closecall.intersection.check.intervals import NEVER, Bracket, first_touch
 from closecall.intersection.motion import Body, Motion, Trip
-from closecall.scene.base import Floats
 
 OVERLAP = 0.5  # m² that two connectors must share
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.intersection.case import NOTICEABLE
-from closecall.scene.base import Floats
 
 RESOLUTION = 2e-4  # m; shapes that pass closer than this may or may not touch
 MOST_CELLS = 20_000

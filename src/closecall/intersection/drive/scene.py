@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.errors import BadInput
 from closecall.intersection.case import LONGEST_HORIZON, Case, load_cases
 from closecall.intersection.check import verdict
@@ -18,7 +19,7 @@ from closecall.intersection.drive.view import Seen, Site
 from closecall.intersection.drive.world import Crossroads
 from closecall.intersection.motion import Body, Motion, Trip, car_trips
 from closecall.scene.actors import EGO
-from closecall.scene.base import Controller, Floats, Frame, Judge, Scenario, Scene, World
+from closecall.scene.base import Controller, Frame, Judge, Scenario, Scene, World
 from closecall.scene.clock import TICK
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from closecall.arrays import Floats
 from closecall.errors import BadInput
 from closecall.intersection.case import ARRIVAL, Frame, Vehicle
 from closecall.intersection.motion import Body
-from closecall.scene.base import Floats
 
 STRIDE = 0.2  # m between trial positions; bisection takes it from there
 CELL = 0.5  # m of path in one cell of the contact grid

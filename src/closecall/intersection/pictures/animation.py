@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from closecall.arrays import Floats
 from closecall.intersection.case import Case
 from closecall.intersection.motion import Body, Motion, Track, Trip, car_trips, sample
 from closecall.intersection.pictures import canvas
 from closecall.intersection.pictures.canvas import BLUE, GREEN, INK, RED, View
-from closecall.scene.base import Floats
 
 PERIOD = 0.2  # s between key frames
 MARGIN = 28.0  # m of road around the junction

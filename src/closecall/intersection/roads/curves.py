@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from closecall.scene.base import Floats
+from closecall.arrays import Floats
 
 Curve = Callable[[Floats], tuple[Floats, Floats, Floats]]
 

@@ -9,11 +9,11 @@ from itertools import permutations
 import numpy as np
 import shapely
 
+from closecall.arrays import Floats
 from closecall.errors import BadInput
 from closecall.intersection.case import Connector, Outline, Poses, Turn
 from closecall.intersection.roads.network import WIDEST_GAP, Lane, Network
 from closecall.intersection.roads.road import SPACING, Road, word
-from closecall.scene.base import Floats
 
 RUN_OUT = 30.0  # m that a path goes on past the junction
 TURNING = 20.0  # degrees

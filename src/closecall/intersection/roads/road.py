@@ -9,9 +9,9 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from numpy.polynomial import Polynomial
 
+from closecall.arrays import Floats
 from closecall.errors import BadInput
 from closecall.intersection.roads import curves
-from closecall.scene.base import Floats
 
 SPACING = 0.25  # m between samples
 LONGEST = 100_000.0  # m

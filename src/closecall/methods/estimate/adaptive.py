@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from closecall.methods.base import Feedback, Floats, Guide, Input
+from closecall.arrays import Floats
+from closecall.methods.base import Feedback, Guide, Input
 from closecall.methods.estimate import drawing, headline, learning
 from closecall.methods.estimate.audit import Audit
 from closecall.methods.estimate.belief import Belief, Knowledge

@@ -9,7 +9,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from closecall.methods.base import Flags, Floats
+from closecall.arrays import Flags, Floats
 from closecall.methods.estimate.drawing import Draw
 from closecall.methods.estimate.record import Figure
 

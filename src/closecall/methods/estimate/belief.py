@@ -7,8 +7,9 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.special import expit, logit, ndtr
 
+from closecall.arrays import Floats
 from closecall.errors import BadInput
-from closecall.methods.base import Feedback, Floats, Guide
+from closecall.methods.base import Feedback, Guide
 from closecall.methods.estimate.odds import nearness, odds
 from closecall.methods.estimate.space import Space
 from closecall.methods.surrogate import Surrogate

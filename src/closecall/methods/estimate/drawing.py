@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from closecall.methods.base import Floats
+from closecall.arrays import Floats
 from closecall.methods.estimate.belief import Belief
 from closecall.methods.estimate.pool import noise
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import ndtri
 
-from closecall.methods.base import Floats
+from closecall.arrays import Floats
 from closecall.methods.estimate.belief import Belief, Knowledge
 from closecall.methods.estimate.pool import RAREST, Pool, radius
 

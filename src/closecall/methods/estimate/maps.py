@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial import KDTree
 
-from closecall.methods.base import Floats
+from closecall.arrays import Floats
 from closecall.methods.estimate.belief import Belief, Knowledge
 from closecall.methods.estimate.drawing import emphasis
 from closecall.methods.estimate.space import Space

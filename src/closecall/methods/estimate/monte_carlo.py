@@ -1,6 +1,7 @@
 """Independent draws from the operational model: the reference, where runs are cheap."""
 
-from closecall.methods.base import Feedback, Floats, Input
+from closecall.arrays import Floats
+from closecall.methods.base import Feedback, Input
 from closecall.methods.estimate.record import Estimator, Figure, binomial, outcomes, reaches
 
 

@@ -7,7 +7,7 @@ often runs fail or nearly fail. It only aims the draws: if it is wrong, the inte
 import numpy as np
 from scipy.special import expit, ndtri
 
-from closecall.methods.base import Floats
+from closecall.arrays import Floats
 
 WIDTH = 0.08  # of each bump, as a share of the operational mass
 

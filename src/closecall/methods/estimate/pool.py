@@ -7,7 +7,7 @@ from scipy.cluster.vq import kmeans2
 from scipy.special import chdtri, ndtri
 from scipy.stats import qmc
 
-from closecall.methods.base import Floats
+from closecall.arrays import Floats
 
 RAREST = 1e-10  # the mass beyond the region that is explored
 REPLICAS = 4  # independent parts of a pool, whose disagreement measures its noise

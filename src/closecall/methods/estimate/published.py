@@ -12,8 +12,9 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit, logit
 from scipy.stats import qmc
 
+from closecall.arrays import Floats
 from closecall.errors import BadInput
-from closecall.methods.base import Feedback, Floats, Input, bounds
+from closecall.methods.base import Feedback, Input, bounds
 from closecall.methods.estimate.maps import Plane
 from closecall.methods.estimate.record import UNKNOWN, Estimator, Figure, outcomes
 from closecall.methods.estimate.space import Space

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.special import betaincinv
 
-from closecall.methods.base import Feedback, Floats, Input, Method
+from closecall.arrays import Floats
+from closecall.methods.base import Feedback, Input, Method
 from closecall.methods.estimate.space import Space
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.special import ndtr
 
+from closecall.arrays import Floats
 from closecall.errors import BadInput
-from closecall.methods.base import Floats, Input
+from closecall.methods.base import Input
 
 _GRID = np.linspace(-9, 9, 4097)
 

@@ -11,7 +11,7 @@ from closecall.scene.clock import TICK
 from closecall.simulators.base import Finding, RelaySettings
 
 if TYPE_CHECKING:
-    from closecall.scene.base import Floats
+    from closecall.arrays import Floats
 
 STEP = 0.005  # s; `pass N` runs N of these
 
