@@ -15,7 +15,7 @@ import psutil
 from night.campaign import CLOSE, Campaign, belongings, command_of, left_behind, wait_until
 
 from closecall.campaign.store import Store
-from closecall.nodes.janitor import is_alive
+from closecall.ros.janitor import is_alive
 
 METHODS = ("nsga2", "coverage", "random", "table", "estimate")
 ENGINES = {

@@ -16,7 +16,7 @@ import psutil
 from night.campaign import PATIENCE, SCENE, Campaign, has_namespaces, in_namespaces, wait_until
 
 from closecall.engines.ray.cluster import PRIVATE
-from closecall.nodes.janitor import is_alive
+from closecall.ros.janitor import is_alive
 
 ROOT = Path(__file__).resolve().parents[1]
 ON_LOOPBACK = PRIVATE | {"RAY_AUTH_TOKEN": os.urandom(16).hex()}

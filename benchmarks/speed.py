@@ -46,7 +46,7 @@ def by_action(campaign, *sets):
     """From sending the goal to its result, on a graph that is up."""
 
     def timed(runs):
-        from closecall.nodes.link import ros_node
+        from closecall.ros.link import ros_node
 
         sys.path.append(str(ROOT / "test"))
         from support.action import Client

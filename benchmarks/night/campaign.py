@@ -14,7 +14,7 @@ import yaml
 
 from closecall.campaign.bags import bagged_runs
 from closecall.campaign.store import NAME, Store
-from closecall.nodes.janitor import is_alive
+from closecall.ros.janitor import is_alive
 
 SCENE = Path(__file__).with_name("scene.py")
 PATIENCE = 280  # s

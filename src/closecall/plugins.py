@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, ValidationInfo
 
-from closecall.documents import locate
 from closecall.errors import BadInput
+from closecall.settings import locate, source
 
 
 def _resolved(reference: str, info: ValidationInfo) -> str:
@@ -18,7 +18,7 @@ def _resolved(reference: str, info: ValidationInfo) -> str:
     module, _, name = reference.rpartition(":")
     if not module or not name.isidentifier():
         raise ValueError(f"expected module:Class or file.py:Class, not {reference!r}")
-    if (info.context or {}).get("stored"):
+    if source(info).stored:
         return reference
     relative = module if module.endswith(".py") else module.replace(".", "/") + ".py"
     for file in locate(relative, info), Path(relative).resolve():
@@ -46,9 +46,9 @@ def source_of(reference: str) -> Path | None:
 
 @cache
 def load_class(reference: str) -> Any:
-    source, _, name = reference.rpartition(":")
+    module, _, name = reference.rpartition(":")
     try:
-        return getattr(_import_file(Path(source)) if source.endswith(".py") else importlib.import_module(source), name)
+        return getattr(_import_file(Path(module)) if module.endswith(".py") else importlib.import_module(module), name)
     except Exception as error:
         raise BadInput(f"cannot load {reference}: {type(error).__name__}: {error}") from error
 

@@ -12,9 +12,9 @@ from support.paths import ROOT
 from support.scenes import campaign_of
 
 from closecall.campaign.file import as_yaml
-from closecall.nodes import graph
-from closecall.nodes.link import ros_node
-from closecall.nodes.supervisor import running_workers
+from closecall.ros import graph
+from closecall.ros.link import ros_node
+from closecall.ros.supervisor import running_workers
 
 
 @pytest.fixture(scope="module")

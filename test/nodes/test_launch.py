@@ -63,7 +63,7 @@ def test_stopping_the_launcher_leaves_no_node(tmp_path, number):
 def test_serve_runs_a_goal_and_stays_up(tmp_path, monkeypatch):
     from support.action import Client
 
-    from closecall.nodes.link import ros_node
+    from closecall.ros.link import ros_node
 
     monkeypatch.setenv("ROS_DOMAIN_ID", "16")
     with psutil.Popen(launch("serve.launch.py", f"out:={tmp_path}"), stdin=subprocess.DEVNULL) as guard:

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from closecall.campaign.file import load_campaign
-from closecall.nodes.network import _is_quiet
+from closecall.ros.network import _is_quiet
 from support import interfaces
 from support.command import closecall, rows, without_dds_noise
 from support.paths import CONFIG, DATA, needs_data

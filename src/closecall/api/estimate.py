@@ -9,13 +9,13 @@ from pydantic import ValidationError
 
 from closecall.api.system import System, check_request, question
 from closecall.arrays import Floats
-from closecall.documents import explain
 from closecall.errors import BadInput
 from closecall.methods.base import Feedback, Guide, Input
 from closecall.methods.estimate.adaptive import Adaptive
 from closecall.methods.estimate.words import describe
 from closecall.methods.settings import Estimate
 from closecall.report.estimate import figures_of
+from closecall.settings import explain
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure

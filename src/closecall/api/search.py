@@ -11,10 +11,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from closecall.api.system import System, check_request, question
 from closecall.arrays import Flags, Floats
-from closecall.documents import explain
 from closecall.errors import BadInput
 from closecall.methods.base import Input
 from closecall.methods.settings import AnyMethod
+from closecall.settings import explain
 
 
 @dataclass(frozen=True, repr=False)

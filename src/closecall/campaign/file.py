@@ -8,8 +8,9 @@ import yaml
 
 from closecall.campaign.own_scene import own_model
 from closecall.campaign.settings import Campaign
-from closecall.documents import Document, suggest
+from closecall.documents import Document
 from closecall.plugins import load_class
+from closecall.settings import suggest
 
 SCENES = {
     "pedestrian_crossing": "closecall.pedestrian.settings:CrossingSettings",

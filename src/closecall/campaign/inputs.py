@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import Discriminator, Field, Tag, model_validator
 
-from closecall.documents import Settings
 from closecall.errors import BadInput
 from closecall.methods.distributions_settings import Distribution
 from closecall.scene.inputs import InputSpec
+from closecall.settings import Settings
 
 if TYPE_CHECKING:
     from closecall.methods.base import Input

@@ -8,11 +8,11 @@ from pydantic import Field, field_validator, model_validator
 
 from closecall.campaign.inputs import Range, RangeOrNumber
 from closecall.campaign.workers import Worker, Workers, refuse_sharing
-from closecall.documents import Settings, at, named, suggest
 from closecall.methods.settings import MAX_INPUTS, MAX_RUNS, AnyMethod, Nsga2
 from closecall.scene.inputs import InputSpec
 from closecall.scene.settings import SceneSettings
 from closecall.scene.stack import TOPIC, Topic
+from closecall.settings import Settings, at, named, suggest
 
 MOST_WORKERS_UNASKED = 8
 

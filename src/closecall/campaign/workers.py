@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Discriminator, Field, Tag, ValidationError
 
-from closecall.documents import Settings, at, explain, suggest
+from closecall.settings import Settings, Source, at, explain, suggest
 
 MAX_WORKERS = 1000
 ADDRESS_KEYS = ("host", "port", "domain", "restart_command")  # no other key may differ, or results would
@@ -26,7 +26,7 @@ class Worker(Settings):
         for key in given.keys() - known:
             raise at(f"{place}.simulator.{key}", f"is no part of an address; {suggest(key, known)}")
         try:
-            return simulator.model_validate(simulator.model_dump(by_alias=True) | given, context={"stored": True})
+            return simulator.model_validate(simulator.model_dump(by_alias=True) | given, context=Source(stored=True))
         except ValidationError as error:
             raise at(f"{place}.simulator", explain(error)) from None
 

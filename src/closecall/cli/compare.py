@@ -53,7 +53,7 @@ def regress(
     """Rerun an earlier campaign's failures, near misses and some passes against a new stack, and compare."""
     from closecall.campaign.results import read_results
     from closecall.gate.rerun import Selection, set_up_rerun
-    from closecall.nodes.network import require_ros
+    from closecall.ros.network import require_ros
     from closecall.signals import stop_on_signals
 
     with stop_on_signals() as stop:

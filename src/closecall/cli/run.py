@@ -28,7 +28,7 @@ def run(
     settings = load_campaign(campaign, overrides or ())
 
     from closecall.conduct import set_up
-    from closecall.nodes.network import require_ros
+    from closecall.ros.network import require_ros
     from closecall.signals import stop_on_signals
 
     if settings.engine.name == "ros":
@@ -51,7 +51,7 @@ def conduct_here(plan: "Plan", folder: Path, stop: Callable[[], bool]) -> "Resul
 
 def _on_the_graph(plan: "Plan", folder: Path, stop: Callable[[], bool]) -> "Results":
     """This process is the coordinator, and starts the other nodes."""
-    from closecall.nodes.supervisor import running_workers
+    from closecall.ros.supervisor import running_workers
 
     with running_workers(plan.campaign, folder):
         from closecall.nodes.coordinator import coordinate_one

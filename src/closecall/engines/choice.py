@@ -8,7 +8,7 @@ from closecall.campaign.runs import Engine
 from closecall.campaign.settings import Campaign, Ray
 from closecall.engines.local import LocalEngine
 from closecall.engines.review import reviewed
-from closecall.nodes.supervisor import running_workers
+from closecall.ros.supervisor import running_workers
 from closecall.scene.base import Scene
 
 

@@ -18,8 +18,8 @@ from closecall.campaign.settings import Campaign
 from closecall.engines.roster import Roster
 from closecall.engines.timeline import Timeline
 from closecall.errors import CannotFinish, RunError, Unavailable
-from closecall.nodes import encode, graph
-from closecall.nodes.link import Link, ros_node
+from closecall.ros import encode, graph
+from closecall.ros.link import Link, ros_node
 from closecall.scene.base import Scene
 
 LONGEST_WARM_UP = 60.0  # simulated s, once a stack answers

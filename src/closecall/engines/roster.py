@@ -9,9 +9,9 @@ import psutil
 from closecall_msgs.msg import NodeStatus
 
 from closecall.errors import RunError, Unavailable
-from closecall.nodes import graph
-from closecall.nodes.janitor import GRACE, NODES, is_alive
-from closecall.nodes.link import Link
+from closecall.ros import graph
+from closecall.ros.janitor import GRACE, NODES, is_alive
+from closecall.ros.link import Link
 
 STARTING_PATIENCE = 3  # times the timeout, for a node that is importing or loading
 CHECK_EVERY = 0.1  # s

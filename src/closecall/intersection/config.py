@@ -4,7 +4,6 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from closecall.documents import Settings
 from closecall.errors import BadInput
 from closecall.intersection.case import (
     EGO,
@@ -25,6 +24,7 @@ from closecall.intersection.case import (
 )
 from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import MAPS
+from closecall.settings import Settings
 
 VIEW = 60.0  # m of each road that pictures show
 

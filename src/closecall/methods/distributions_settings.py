@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from closecall.documents import NamedFile, Settings, named
 from closecall.errors import BadInput
+from closecall.settings import NamedFile, Settings, named
 
 
 class Kind(Settings):

@@ -6,10 +6,10 @@ from pymoo.operators.survival.rank_and_crowding.metrics import get_crowding_func
 from pymoo.util.nds.non_dominated_sorting import NonDominatedSorting
 
 from closecall.arrays import Floats
-from closecall.documents import suggest
 from closecall.errors import BadInput
 from closecall.methods.base import Feedback, Input, Method, bounds
 from closecall.methods.settings import Nsga2
+from closecall.settings import suggest
 
 REDRAWS = 10  # of children that repeat a scenario
 

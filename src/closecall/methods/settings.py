@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from closecall.documents import NamedFile, Settings, at, named
 from closecall.methods.estimate.words import describe
+from closecall.settings import NamedFile, Settings, at, named
 
 if TYPE_CHECKING:
     from closecall.methods.base import Guide, Input, Method

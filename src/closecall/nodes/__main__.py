@@ -49,9 +49,10 @@ def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
     signal.signal(signal.SIGTERM, leave)
 
     from closecall.campaign.file import RESOLVED_NAME, load_campaign
-    from closecall.nodes import graph
-    from closecall.nodes.link import Link, make_room_for_images, ros_node
     from closecall.plugins import load_class
+    from closecall.ros import graph
+    from closecall.ros.link import Link, ros_node
+    from closecall.ros.middleware import make_room_for_images
 
     campaign = load_campaign(folder / RESOLVED_NAME)
     spec = next(node for node in graph.workers(campaign) if node.name == name)

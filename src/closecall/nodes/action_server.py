@@ -19,8 +19,8 @@ from closecall.campaign.cells import worst_first
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
 from closecall.campaign.totals import Totals
-from closecall.nodes import encode, graph
 from closecall.report.text import headline
+from closecall.ros import encode, graph
 
 FEEDBACK_EVERY = 0.2  # s
 FRONT_LIMIT = 200

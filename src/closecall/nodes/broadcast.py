@@ -7,8 +7,9 @@ from typing import Any
 from std_msgs.msg import Header
 
 from closecall.campaign.settings import Campaign
-from closecall.nodes import encode, graph, standard
-from closecall.nodes.link import Link
+from closecall.nodes import standard
+from closecall.ros import encode, graph
+from closecall.ros.link import Link
 from closecall.scene.base import Frame
 from closecall.sensors.rig import Rig
 

@@ -6,8 +6,8 @@ from typing import Any
 from closecall_msgs.msg import Control
 
 from closecall import wire
-from closecall.nodes import graph
 from closecall.nodes.worker import Worker
+from closecall.ros import graph
 from closecall.scene.actors import EGO, Actor, Actors
 from closecall.scene.base import Scenario
 

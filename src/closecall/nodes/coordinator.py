@@ -18,9 +18,9 @@ from closecall.engines.review import reviewed
 from closecall.engines.ros import connected
 from closecall.errors import BadInput, CannotFinish
 from closecall.methods.settings import Nsga2
-from closecall.nodes import graph
 from closecall.nodes.action_server import Goal, serving
-from closecall.nodes.link import ros_node
+from closecall.ros import graph
+from closecall.ros.link import ros_node
 from closecall.signals import stop_on_signals
 
 GOAL_MAY_SET = ("inputs", "method", "budget", "seed")

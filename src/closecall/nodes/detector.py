@@ -6,8 +6,8 @@ from typing import Any
 from closecall import wire
 from closecall.arrays import Floats
 from closecall.errors import RunError
-from closecall.nodes import encode, graph
 from closecall.nodes.worker import Worker
+from closecall.ros import encode, graph
 from closecall.scene.actors import no_actors
 from closecall.scene.base import NO_DANGER, Detections, Readings, Scenario
 

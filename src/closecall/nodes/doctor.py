@@ -13,7 +13,7 @@ from closecall.campaign.runs import Engine
 from closecall.campaign.settings import Campaign, Record, Ros
 from closecall.engines.choice import open_engine
 from closecall.errors import CannotFinish
-from closecall.nodes.network import require_ros
+from closecall.ros.network import require_ros
 
 Findings = Iterator[tuple[bool, str]]  # whether all is well, and a sentence
 TRIAL_RUNS = 5  # at most, until one detects the pedestrian

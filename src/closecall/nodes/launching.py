@@ -23,9 +23,9 @@ from closecall.campaign.plan import Plan
 from closecall.campaign.settings import Campaign
 from closecall.conduct import set_up
 from closecall.errors import BadInput, CannotFinish
-from closecall.nodes import graph
-from closecall.nodes.network import claimed_network
-from closecall.nodes.supervisor import RESPAWN_DELAY
+from closecall.ros import graph
+from closecall.ros.network import claimed_network
+from closecall.ros.supervisor import RESPAWN_DELAY
 from launch import LaunchContext
 
 ARGUMENTS = ("campaign", "out", "set", "resume", "fail_on_failure")

@@ -7,8 +7,8 @@ from collections import defaultdict
 from closecall_msgs.msg import Outcome
 
 from closecall import wire
-from closecall.nodes import encode, graph
 from closecall.nodes.worker import Worker
+from closecall.ros import encode, graph
 from closecall.scene.base import Scenario
 
 

@@ -16,9 +16,10 @@ from rclpy.serialization import deserialize_message, serialize_message
 
 from closecall import wire
 from closecall.bags.writer import Stream, write_bag
-from closecall.nodes import graph, standard
-from closecall.nodes.link import STREAM_DEPTH, Inbox, message_class
+from closecall.nodes import standard
 from closecall.nodes.worker import Worker
+from closecall.ros import graph
+from closecall.ros.link import STREAM_DEPTH, Inbox, message_class
 from closecall.scene.base import Scenario
 
 ROSOUT = "/rosout"

@@ -11,13 +11,13 @@ from sensor_msgs.msg import CameraInfo, Image, PointCloud2
 from std_msgs.msg import Header
 
 from closecall.errors import BadInput, RunError, Unavailable
-from closecall.nodes import encode
 from closecall.nodes.external.process import Process
-from closecall.nodes.link import Caller, Inbox
 from closecall.nodes.simulator import SimulatorNode
 from closecall.nodes.worker import POLL
 from closecall.pedestrian.observed import ObservedRun
 from closecall.pedestrian.scene import PedestrianScene
+from closecall.ros import encode
+from closecall.ros.link import Caller, Inbox
 from closecall.scene.base import Scenario
 from closecall.simulators.base import CAMERA_INFO, IMAGE, RADAR_POINTS, RelaySettings
 

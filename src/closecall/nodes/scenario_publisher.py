@@ -4,8 +4,8 @@ import math
 
 from closecall_msgs.msg import NodeStatus
 
-from closecall.nodes import graph
 from closecall.nodes.worker import Worker
+from closecall.ros import graph
 from closecall.scene.base import Scenario
 
 

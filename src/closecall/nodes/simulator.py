@@ -7,9 +7,9 @@ from typing import Any
 
 from closecall import wire
 from closecall.errors import RunError
-from closecall.nodes import graph
 from closecall.nodes.broadcast import Broadcast
 from closecall.nodes.worker import Worker
+from closecall.ros import graph
 from closecall.scene.actors import VX, VY, X, Y
 from closecall.scene.base import Frame, Scenario
 from closecall.scene.clock import TICK, TICK_NS, TICK_RATE

@@ -15,8 +15,8 @@ from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
 
 from closecall.arrays import Floats
-from closecall.nodes import graph
-from closecall.nodes.link import message_class
+from closecall.ros import graph
+from closecall.ros.link import message_class
 from closecall.scene.actors import EGO, PEDESTRIAN, VX, VY, YAW, Actors, mounted
 from closecall.sensors.lidar import Scan
 from closecall.sensors.settings import Lidar, Sensors

@@ -14,8 +14,8 @@ from closecall_msgs.msg import NodeStatus
 from closecall import wire
 from closecall.campaign.settings import Campaign
 from closecall.errors import RunError, Unavailable, describe
-from closecall.nodes import graph
-from closecall.nodes.link import Caller, Inbox, Link
+from closecall.ros import graph
+from closecall.ros.link import Caller, Inbox, Link
 from closecall.scene.base import Scenario
 
 HEARTBEAT = 0.5  # s

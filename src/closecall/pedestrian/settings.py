@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from closecall.documents import Settings, at, named
 from closecall.pedestrian.bodies import Body
 from closecall.plugins import ClassReference, source_of
 from closecall.scene.inputs import InputSpec
 from closecall.scene.settings import Part, SceneSettings
 from closecall.scene.stack import ExternalControl, ExternalDetector
+from closecall.settings import Settings, at, named
 
 if TYPE_CHECKING:
     from closecall.pedestrian.scene import PedestrianScene

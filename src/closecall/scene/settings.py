@@ -4,9 +4,9 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
-from closecall.documents import Settings
 from closecall.scene.stack import ExternalStack
 from closecall.sensors.settings import Sensors
+from closecall.settings import Settings
 from closecall.simulators.settings import Builtin, Simulator
 
 if TYPE_CHECKING:

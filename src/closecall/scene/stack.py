@@ -7,8 +7,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
-from closecall.documents import NamedFile, Settings, at, locate, suggest
 from closecall.sensors.settings import Rate
+from closecall.settings import NamedFile, Settings, at, locate, suggest
 
 TOPIC = r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$"
 Topic = Annotated[str, Field(pattern=TOPIC)]

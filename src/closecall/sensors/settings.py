@@ -4,8 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from closecall.documents import Settings, at
 from closecall.scene.clock import TICK_RATE
+from closecall.settings import Settings, at
 
 MAX_LATENCY = 1.0  # s
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from pydantic import Field
 
-from closecall.documents import Settings
 from closecall.scene.inputs import InputSpec
 from closecall.scene.stack import Command, Folder
+from closecall.settings import Settings
 
 if TYPE_CHECKING:
     from closecall.arrays import Floats

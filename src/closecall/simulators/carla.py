@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import Field, model_validator
 
-from closecall.documents import Settings, at
 from closecall.errors import BadInput
 from closecall.plugins import load_class
 from closecall.scene.inputs import InputSpec
+from closecall.settings import Settings, at
 from closecall.simulators.base import Finding, RelaySettings
 
 if TYPE_CHECKING:

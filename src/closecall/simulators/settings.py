@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from closecall import __version__
-from closecall.documents import named
+from closecall.settings import named
 from closecall.simulators.base import SimulatorSettings
 from closecall.simulators.carla import Carla
 from closecall.simulators.prosivic.settings import ProSivic

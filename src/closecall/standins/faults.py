@@ -5,8 +5,8 @@ import signal
 import sys
 from collections.abc import Mapping, Sequence
 
-from closecall.documents import suggest
 from closecall.errors import BadInput
+from closecall.settings import suggest
 
 COMMON = {
     "die": "the process ends without a word",

@@ -10,7 +10,7 @@ from geometry_msgs.msg import Twist, Vector3
 from closecall.errors import RunError
 from closecall.nodes.carla import convert
 from closecall.nodes.carla.bridge import EGO, Bridge
-from closecall.nodes.link import Link, ros_node
+from closecall.ros.link import Link, ros_node
 from closecall.simulators.placement import Placement
 
 TESLA, PLACE = "vehicle.tesla.model3", Placement(396.3, -300.0, math.pi / 2)

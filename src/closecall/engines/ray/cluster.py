@@ -13,7 +13,7 @@ from typing import Any
 from unittest.mock import patch
 
 from closecall.errors import CannotFinish
-from closecall.nodes.janitor import janitor
+from closecall.ros.janitor import janitor
 from closecall.signals import SIGNALS
 
 OBJECT_STORE_BYTES = 200_000_000  # for outcomes and bags on their way; larger ones spill to disk

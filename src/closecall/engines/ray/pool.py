@@ -21,7 +21,7 @@ from closecall.engines.ray.parcel import Files, Parcel, unpack
 from closecall.engines.ray.seat import Seat
 from closecall.engines.ray.worker import CLOSING_TIME, Brief, Job, Report
 from closecall.errors import BadInput, CannotFinish
-from closecall.nodes import graph
+from closecall.ros import graph
 from closecall.scene.base import Scene
 
 GLANCE = 0.1  # s, so that signals and deadlines are noticed

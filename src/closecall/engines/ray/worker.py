@@ -18,8 +18,8 @@ from closecall.engines.local import CHUNK, LocalEngine
 from closecall.engines.ray.parcel import Files, Parcel, files_in, pack
 from closecall.engines.review import reviewed
 from closecall.errors import BadInput, CannotFinish, describe
-from closecall.nodes.janitor import janitor
-from closecall.nodes.supervisor import running_workers
+from closecall.ros.janitor import janitor
+from closecall.ros.supervisor import running_workers
 
 REPORT_EVERY = 0.5  # s, at the least
 CLOSING_TIME = 15.0  # s

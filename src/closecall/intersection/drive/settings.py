@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from closecall.documents import NamedFile, Settings, at, named
 from closecall.scene.clock import TICK_RATE
 from closecall.scene.inputs import InputSpec
 from closecall.scene.settings import Part, SceneSettings
 from closecall.scene.stack import ExternalControl, Topic
 from closecall.sensors.settings import Rate
+from closecall.settings import NamedFile, Settings, at, named
 
 if TYPE_CHECKING:
     from closecall.scene.base import Scene

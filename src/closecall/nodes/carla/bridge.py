@@ -21,7 +21,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from closecall import wire
 from closecall.errors import RunError, Unavailable
-from closecall.nodes.link import Caller, Inbox
+from closecall.ros.link import Caller, Inbox
 from closecall.scene.clock import TICK, TICK_NS
 
 EGO = "ego_vehicle"  # the bridge takes any part of an ego's name for an ego too, so other cars are car1, car2, ...

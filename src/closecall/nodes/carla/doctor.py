@@ -34,7 +34,7 @@ def findings(settings: Carla) -> Iterator[Finding]:
     from carla_msgs.msg import CarlaWorldInfo
 
     from closecall.nodes.carla.bridge import LATCHED
-    from closecall.nodes.link import Inbox, ros_node
+    from closecall.ros.link import Inbox, ros_node
 
     os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
     with ros_node("doctor", ["--disable-external-lib-logs"]) as node:

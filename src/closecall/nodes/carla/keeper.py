@@ -10,7 +10,8 @@ from pathlib import Path
 from rclpy.duration import Duration
 
 from closecall.nodes.external.process import Process
-from closecall.nodes.link import make_room_for_images, message_class, ros_node
+from closecall.ros.link import message_class, ros_node
+from closecall.ros.middleware import make_room_for_images
 from closecall.signals import stop_on_signals
 
 PAUSE = 1.0  # s between two starts

@@ -8,8 +8,8 @@ from geometry_msgs.msg import Pose, Twist, Vector3
 from closecall.errors import RunError, Unavailable
 from closecall.nodes.carla import convert
 from closecall.nodes.carla.session import CarlaSession
-from closecall.nodes.link import message_class
 from closecall.pedestrian.motion import WALKER
+from closecall.ros.link import message_class
 from closecall.scene.actors import EGO, HEIGHT, VX, VY, WIDTH, YAW, Actor, Actors, X, Y
 from closecall.scene.base import Frame, Scenario
 from closecall.scene.clock import TICK, TICK_RATE

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from sensor_msgs.msg import Image, PointCloud2
 
-from closecall.nodes import encode, graph, standard
+from closecall.nodes import standard
 from closecall.nodes.carla.bridge import EGO, Bridge
 from closecall.nodes.carla.convert import pose
+from closecall.ros import encode, graph
 from closecall.scene.clock import TICK_RATE
 from closecall.sensors.settings import Mounted
 from closecall.simulators.base import CAMERA_INFO, IMAGE, RADAR_POINTS

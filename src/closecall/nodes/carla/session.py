@@ -4,9 +4,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from closecall.errors import RunError, Unavailable
-from closecall.nodes import graph
 from closecall.nodes.carla.doctor import missing_messages, wrong_world
 from closecall.nodes.relay import RelayNode
+from closecall.ros import graph
 from closecall.scene.base import Frame, Scenario
 from closecall.simulators.carla import WEATHER, Carla
 

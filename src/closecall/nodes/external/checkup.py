@@ -8,9 +8,9 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
 from closecall.campaign.settings import Campaign
-from closecall.nodes import graph
 from closecall.nodes.external.wiring import outside_nodes, wiring_faults
-from closecall.nodes.link import ros_node
+from closecall.ros import graph
+from closecall.ros.link import ros_node
 
 DISCOVERY = 8.0  # s for a new participant to learn the graph; only a faulty one takes it all
 ANSWER_WITHIN = 3.0  # s

@@ -4,10 +4,10 @@ import bisect
 from typing import Any
 
 from closecall import wire
-from closecall.nodes import encode, graph
 from closecall.nodes.detector import DetectorNode
 from closecall.nodes.external.adapters import Adapter
 from closecall.nodes.external.stack import Stack
+from closecall.ros import encode, graph
 from closecall.scene.actors import EGO, Actor, no_actors
 from closecall.scene.base import NO_DANGER, Detections, Scenario
 from closecall.scene.stack import ExternalDetector

@@ -11,8 +11,8 @@ from closecall import wire
 from closecall.errors import RunError, Unavailable
 from closecall.nodes.external.process import Process
 from closecall.nodes.external.wiring import input_rate, inputs_read, wiring_faults
-from closecall.nodes.link import Inbox, message_class
 from closecall.nodes.worker import Worker
+from closecall.ros.link import Inbox, message_class
 from closecall.scene.clock import TICK_NS, TICK_RATE, whole_ticks
 from closecall.scene.stack import ExternalStack
 

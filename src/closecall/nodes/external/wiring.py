@@ -6,7 +6,7 @@ from rclpy.node import Node
 from rclpy.qos import QoSCompatibility, qos_check_compatible
 
 from closecall.campaign.settings import Campaign
-from closecall.nodes import graph
+from closecall.ros import graph
 from closecall.scene.clock import TICK_RATE
 
 _IGNORED = ("/parameter_events", "/rosout", "/tf_static", graph.CLOCK)

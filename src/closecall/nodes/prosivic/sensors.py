@@ -6,7 +6,8 @@ import numpy as np
 from sensor_msgs.msg import PointCloud2
 
 from closecall.errors import RunError
-from closecall.nodes import encode, standard
+from closecall.nodes import standard
+from closecall.ros import encode
 from closecall.simulators.prosivic.samples import field
 from closecall.simulators.prosivic.settings import CameraSource, RadarSource
 

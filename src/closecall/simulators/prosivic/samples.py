@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from closecall.documents import suggest
 from closecall.errors import RunError, Unavailable
+from closecall.settings import suggest
 from closecall.simulators.prosivic.commands import SLICE, Wait, plain_wait
 from closecall.simulators.prosivic.network import join
 from closecall.simulators.prosivic.settings import STEP, Source

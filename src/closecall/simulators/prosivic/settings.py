@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from closecall.documents import NamedFile, Settings
 from closecall.errors import BadInput
 from closecall.scene.clock import TICK
+from closecall.settings import NamedFile, Settings
 from closecall.simulators.base import Finding, RelaySettings
 
 if TYPE_CHECKING:

@@ -15,7 +15,8 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Header
 
-from closecall.nodes.link import Inbox, make_room_for_images, ros_node
+from closecall.ros.link import Inbox, ros_node
+from closecall.ros.middleware import make_room_for_images
 from closecall.standins.carla.server import Server
 from closecall.standins.carla.topics import Fatal, Registered, carla_pose
 

@@ -12,7 +12,7 @@ from rclpy.qos import QoSProfile
 from sensor_msgs.msg import CameraInfo, Image, PointCloud2
 from std_msgs.msg import Bool, Header
 
-from closecall.nodes.link import Inbox
+from closecall.ros.link import Inbox
 from closecall.standins.carla import reports
 from closecall.standins.carla.server import SIZES, Actor, Server
 

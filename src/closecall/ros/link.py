@@ -4,10 +4,8 @@ rclpy's executor builds a new wait set for every message, which more than double
 """
 
 import importlib
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import rclpy
@@ -16,8 +14,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
-from closecall.nodes import graph
-from closecall.nodes.network import PROFILE_VARIABLE, USUAL_PROFILE
+from closecall.ros import graph
 
 STREAM_DEPTH = 5000  # ticks by which a reader may lag; a gap is an error, never a result
 LONGEST_WAIT = 0.1  # s, so that signals and deadlines are noticed
@@ -105,12 +102,6 @@ class Link:
 
     def close(self) -> None:
         self._wait_set.destroy_when_not_in_use()
-
-
-def make_room_for_images() -> None:
-    """For a process that may publish them, and its children. Call it before its first node. A user's profile wins."""
-    if os.environ.get(PROFILE_VARIABLE, USUAL_PROFILE) == USUAL_PROFILE:
-        os.environ[PROFILE_VARIABLE] = str(Path(__file__).with_name("large_messages.xml"))
 
 
 @contextmanager

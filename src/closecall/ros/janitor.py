@@ -18,7 +18,7 @@ from pathlib import Path
 import psutil
 
 NODES = "closecall.nodes"  # the mark of a graph; only its janitor minds shared memory
-MODULE = f"{NODES}.janitor"
+MODULE = "closecall.ros.janitor"
 GRACE = 5.0  # s that a process has to end by itself
 LETTING_GO = 0.3  # s; a killed process looks dead before its last thread has dropped its locks
 SHARED_MEMORY = Path("/dev/shm")

@@ -10,9 +10,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 from closecall.campaign.settings import Campaign
-from closecall.nodes import graph
-from closecall.nodes.janitor import GRACE
-from closecall.nodes.network import claimed_network, require_ros
+from closecall.ros import graph
+from closecall.ros.janitor import GRACE
+from closecall.ros.network import claimed_network, require_ros
 
 RESPAWN_DELAY = 0.5  # s
 

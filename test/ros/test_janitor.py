@@ -5,12 +5,12 @@ import uuid
 import pytest
 from support.command import until
 
-from closecall.nodes.janitor import SHARED_MEMORY
+from closecall.ros.janitor import SHARED_MEMORY
 
 # It holds a segment as Fast DDS does, until it is killed.
 OWNER = """
 import fcntl, pathlib, sys, time
-from closecall.nodes.janitor import NODES, janitor
+from closecall.ros.janitor import NODES, janitor
 segment, scratch = sys.argv[1:]
 with janitor(NODES, pathlib.Path(scratch)):
     lock = open(segment + "_el", "w")

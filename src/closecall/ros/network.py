@@ -7,15 +7,13 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 from closecall.campaign.settings import Campaign
 from closecall.errors import CannotFinish
-from closecall.nodes.janitor import NODES, janitor
+from closecall.ros.janitor import NODES, janitor
+from closecall.ros.middleware import loopback_environment
 
 PRIVATE_DOMAINS = range(20, 102)  # above 101 the ports are ephemeral; people choose low numbers for themselves
-PROFILE_VARIABLE = "FASTRTPS_DEFAULT_PROFILES_FILE"  # other middleware ignores it, and a user's own profile wins
-USUAL_PROFILE = str(Path(__file__).with_name("prompt_discovery.xml"))
 
 
 def require_ros() -> None:
@@ -35,11 +33,9 @@ def claimed_network(campaign: Campaign, *, shared: bool = False, wait: bool = Fa
     No node outlives the block for long. With `wait`, it ends only when they and their shared memory are gone.
     """
     settings = campaign.graph_settings()
-    # A ROS install sets the range to SUBNET by itself, so the variable is no sign of what the user wants.
-    environment = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"} if settings.discovery == "localhost" else {}
+    environment = loopback_environment() if settings.discovery == "localhost" else {}
     prefixes = [*filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep)), sys.prefix]
     environment["AMENT_PREFIX_PATH"] = os.pathsep.join(dict.fromkeys(prefixes))
-    environment[PROFILE_VARIABLE] = os.environ.get(PROFILE_VARIABLE, USUAL_PROFILE)
     with ExitStack() as claims:
         # With the Ray engine, the coordinator alone lives here, and a fixed domain is for a worker to claim.
         fixed = campaign.engine.name != "ray" and (settings.domain is not None or campaign.meets_outsiders())
