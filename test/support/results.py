@@ -34,6 +34,10 @@ def campaign(folder, *sets, file=AEB, stop=lambda: False):
     return conducted(*set_up(settings, folder, "test", resume=False), stop)
 
 
+def resumed(folder, *sets):
+    return conducted(*set_up(load_campaign(AEB, ["engine.name=local", *sets]), folder, "test", resume=True))
+
+
 def random_campaign(folder, runs, *sets, **options):
     return campaign(folder, "method.name=random", f"budget.runs={runs}", *sets, **options)
 

@@ -37,9 +37,10 @@ class Shelf:
         self._total = sum(self._sizes.values())
 
     def put(self, run: Runs, bag: Path | None) -> None:
-        """Take in a single run's bag. An earlier try's bag goes, whether or not there is a new one."""
+        """Take in a single run's bag. That of an error which the run replaces is kept, as its first try."""
         number = int(run.run[0])
         if number in self._sizes:
+            bag = self._with_first_try(number, bag)
             self._drop(number)
             self._held = [held[held.run != number] for held in self._held]
         if bag is None:
@@ -57,6 +58,14 @@ class Shelf:
                 kept -= 1
                 self._drop(int(ranked.run[kept]))
             self._held = [ranked[:kept]]
+
+    def _with_first_try(self, run: int, bag: Path | None) -> Path:
+        """`bag`, or else a new folder, with a copy of the earliest try that the shelf holds."""
+        held = bag_path(self._folder, run)
+        bag = bag or held.with_name(".draft")
+        shutil.rmtree(bag / FIRST_TRY, ignore_errors=True)
+        shutil.copytree(held / FIRST_TRY if (held / FIRST_TRY).exists() else held, bag / FIRST_TRY)
+        return bag
 
     def _ranked(self, runs: Runs) -> Runs:
         runs = worst_first(runs)

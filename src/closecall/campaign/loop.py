@@ -87,10 +87,12 @@ class Loop:
         if self._plan.method.adaptive and batch_end <= self._last_stored_run:
             self._store.forget_errors(batch_end)  # they were chosen after errors that may now be mended
             self._last_stored_run = batch_end - 1
-        outcomes = []
+        outcomes, errors = [], self._errors_among(scenarios)
         for runs in engine.run(scenarios, self._stop, enough=self._out_of_time):
-            if len(runs) == 1:  # engines that record yield each run alone
-                self._shelf.put(runs, engine.take_bag(int(runs.run[0])))
+            runs = runs.after(errors) if errors else runs
+            # Engines that record yield each run alone. A retry may have an earlier try's bag on the shelf.
+            for row in np.flatnonzero((len(runs) == 1) | (runs.retries > 0)):
+                self._shelf.put(runs[row : row + 1], engine.take_bag(int(runs.run[row])))
             self._store.add(runs, wall_seconds=self._seconds())
             self._count(runs)
             self._refuse_endless_errors(runs)
@@ -98,6 +100,13 @@ class Loop:
             if self._stop():
                 break
         return outcomes
+
+    def _errors_among(self, scenarios: Scenarios) -> Runs | None:
+        """The stored errors that running them will replace."""
+        if scenarios.run[0] > self._last_stored_run:
+            return None
+        stored = self._store.between(int(scenarios.run[0]), int(scenarios.run[-1]) + 1)
+        return stored[stored.errored]
 
     def _count(self, runs: Runs) -> None:
         self._totals.add(runs)

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from closecall.campaign.bags import bagged_runs
 from closecall.campaign.cells import worst_distinct
 from closecall.campaign.file import RESOLVED_NAME, load_campaign
@@ -13,6 +11,10 @@ from closecall.campaign.runs import Runs
 from closecall.campaign.settings import Campaign
 from closecall.campaign.store import FORMAT_VERSION, Store
 from closecall.campaign.totals import Totals
+from closecall.pedestrian.settings import PythonDetector
+
+MOST_CAUSES = 20  # of errors, in the summary
+FEWEST_CHANCES = 5  # false alarms are a share of at least this many runs, so that one in one is not "always"
 
 
 @dataclass(frozen=True)
@@ -21,54 +23,99 @@ class Results:
 
     folder: Path
     campaign: Campaign
+    settings: dict[str, Any]  # as they ran. `campaign` lacks the keys of an own scene whose file is not loaded
     objectives: tuple[str, ...]
     summary: dict[str, Any]  # as in summary.json
     front: Runs
     worst: Runs  # the worst failure of each failing cell, worst first
 
+    @property
+    def is_whole(self) -> bool:
+        return self.summary["finished"] and not self.summary["errors"]
+
+    @property
+    def brakes_too_readily(self) -> bool:
+        """A stack that always brakes hits nobody, so its failures alone would make it the best."""
+        return self.summary.get("too_many_false_alarms", False)
+
+    @property
+    def completed_by_retry(self) -> int:
+        return sum(map(len, self.summary["retry_causes"].values()))
+
+    @property
+    def has_only_built_in_parts(self) -> bool:
+        """In the loop: simulator, detector and control. The scene may be the user's."""
+        has_plug_in = isinstance(getattr(self.campaign, "detector", None), PythonDetector)
+        return self.campaign.simulator.name == "builtin" and not self.campaign.external_stacks() and not has_plug_in
+
     def exit_status(self, *, fail_on_failure: bool = False) -> int:
-        if self.summary["errors"] or not self.summary["finished"]:
+        if not self.is_whole:
             return 3
-        return int(fail_on_failure and self.summary["failures"] > 0)
+        return int(fail_on_failure and (self.summary["failures"] > 0 or self.brakes_too_readily))
 
 
 def read_results(folder: Path) -> Results:
     with Store(folder) as store:
-        campaign = load_campaign(folder / RESOLVED_NAME, stored=True)
-        objectives = tuple(store.fact("objectives"))
-        totals, worst = Totals(objectives), store.between(0, 0)
+        reader = ResultsReader(store)
         for chunk in store.chunks():
-            totals.add(chunk)
-            worst = worst_distinct(Runs.joined([worst, chunk[chunk.failed]]), campaign.ranges())
-        summary = _summary(folder, campaign, store, totals) | {"distinct_failures": len(worst)}
-        summary |= store.fact("findings", {})
+            reader.add(chunk)
+        return reader.results()
+
+
+class ResultsReader:
+    """Is given each of a store's chunks, so that others can share that pass over it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._folder = store, store.path.parent
+        self.campaign = load_campaign(self._folder / RESOLVED_NAME, stored=True)
+        self.objectives = tuple(store.fact("objectives"))
+        self._totals, self._worst = Totals(self.objectives), store.between(0, 0)
+
+    def add(self, chunk: Runs) -> None:
+        self._totals.add(chunk)
+        self._worst = worst_distinct(Runs.joined([self._worst, chunk[chunk.failed]]), self.campaign.ranges())
+
+    def results(self) -> Results:
+        summary = self._of_any_scene() | self._of_this_scene() | {"distinct_failures": len(self._worst)}
+        summary |= self._store.fact("findings", {})
         summary.pop("maps", None)  # thousands of numbers, for an estimate's plots alone
-    return Results(folder, campaign, objectives, summary, totals.front(), worst)
+        settings, front = self._store.fact("campaign"), self._totals.front()
+        return Results(self._folder, self.campaign, settings, self.objectives, summary, front, self._worst)
 
+    def _of_any_scene(self) -> dict[str, Any]:
+        store, totals = self._store, self._totals
+        stopped = store.fact("stopped", "it is still running, or was killed")
+        if stopped is None and not totals.counts["runs"]:
+            stopped = "its time was up before the first run"
+        return {
+            "format": FORMAT_VERSION,
+            "finished": stopped is None,
+            "stopped": stopped,
+            **{name: totals.counts[name] for name in ("runs", "failures", "errors", "retried")},
+            "wall_seconds": store.fact("wall_seconds", 0.0),
+            "simulated_seconds": round(totals.simulated_seconds, 6),
+            "method": self.campaign.method.name,
+            "error_causes": dict(totals.causes.most_common(MOST_CAUSES)),
+            "retry_causes": dict(sorted(totals.retry_causes.items(), key=lambda it: -len(it[1]))),
+            "dropped_errors": store.fact("dropped_errors", {}),
+            "bags": len(bagged_runs(self._folder)),
+            "tested": store.fact("tested") | {"simulator": store.fact("simulator")},
+            "caveats": self.campaign.caveats(),
+        }
 
-def _summary(folder: Path, campaign: Campaign, store: Store, totals: Totals) -> dict[str, Any]:
-    counts, stopped = totals.counts, store.fact("stopped", "it is still running, or was killed")
-    summary = {
-        "format": FORMAT_VERSION,
-        "finished": stopped is None,
-        "stopped": stopped,
-        **{name: counts[name] for name in ("runs", "failures", "errors", "retried")},
-        "wall_seconds": store.fact("wall_seconds", 0.0),
-        "simulated_seconds": float(np.round(totals.simulated_seconds, 6)),
-        "method": campaign.method.name,
-        "error_causes": dict(totals.causes.most_common(20)),
-        "retry_causes": dict(sorted(totals.retry_causes.items(), key=lambda it: -len(it[1]))),
-        "bags": len(bagged_runs(folder)),
-        "tested": store.fact("tested") | {"simulator": store.fact("simulator")},
-        "caveats": campaign.caveats(),
-    }
-    if "collision" in store.value_names:
-        summary["collisions"] = counts["collisions"]
-    if "false_alarm" in store.value_names and campaign.control():
-        summary["false_alarms"] = counts["false_alarms"]
-    if "avoidable" in store.value_names:
-        known = {name: counts[name] for name in ("avoidable", "unavoidable")}
-        summary |= known | {"avoidability_unknown": counts["failures"] - sum(known.values())}
-    if stacks := campaign.external_stacks():
-        summary |= {"latency": max(stack.latency for stack in stacks), "response_time": totals.response_time}
-    return summary
+    def _of_this_scene(self) -> dict[str, Any]:
+        """What only some scenes and stacks measure."""
+        campaign, counts, measured = self.campaign, self._totals.counts, self._store.value_names
+        summary: dict[str, Any] = {}
+        if "collision" in measured:
+            summary["collisions"] = counts["collisions"]
+        if "false_alarm" in measured and campaign.control():
+            alarms, chances = counts["false_alarms"], counts["needed_no_braking"]
+            too_many = alarms / max(chances, FEWEST_CHANCES) > campaign.false_alarm_limit
+            summary |= {"false_alarms": alarms, "needed_no_braking": chances, "too_many_false_alarms": too_many}
+        if "avoidable" in measured:
+            known = {name: counts[name] for name in ("avoidable", "unavoidable")}
+            summary |= known | {"avoidability_unknown": counts["failures"] - sum(known.values())}
+        if stacks := campaign.external_stacks():
+            summary |= {"latency": max(stack.latency for stack in stacks), "response_time": self._totals.response_time}
+        return summary

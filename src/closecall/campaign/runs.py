@@ -62,7 +62,7 @@ class Runs(Scenarios):
     reason: NDArray[np.object_]  # the cause of an error; for other runs the scene's words, often none
     retries: Ints
     response_time: Floats  # an external stack's mean, in wall seconds; else NaN
-    first_error: NDArray[np.object_]  # why an earlier try broke, for a run that a retry completed; else empty
+    first_error: NDArray[np.object_]  # why an earlier try broke, for a run that a retry or a resume took up; else empty
 
     @classmethod
     def of(
@@ -94,6 +94,14 @@ class Runs(Scenarios):
             first_error=np.full(count, first_error, object),
         )
 
+    def after(self, errors: "Runs") -> "Runs":
+        """These outcomes, with each that replaces one of `errors` marked as its retry."""
+        _, rows, replaced = np.intersect1d(self.run, errors.run, return_indices=True)
+        retries, first_error, earlier = self.retries.copy(), self.first_error.copy(), errors[replaced]
+        retries[rows] += earlier.retries + 1
+        first_error[rows] = np.where(earlier.first_error == "", earlier.reason, earlier.first_error)
+        return replace(self, retries=retries, first_error=first_error)
+
     def column(self, name: str) -> Floats:
         """A value or an input; NaN if the scene has none of that name."""
         if name in self.value_names:
@@ -113,6 +121,10 @@ class Runs(Scenarios):
     @property
     def failed(self) -> Flags:
         return self.column("margin") <= 0
+
+    @property
+    def passed(self) -> Flags:
+        return self.column("margin") > 0
 
     @property
     def verdicts(self) -> NDArray[np.object_]:

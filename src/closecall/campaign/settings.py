@@ -67,6 +67,9 @@ class Campaign(SceneSettings):
     inputs: dict[str, RangeOrNumber] = Field(default_factory=dict)
     method: AnyMethod = Nsga2()
     search_for: Literal["failures", "avoidable"] = "failures"
+    false_alarm_limit: float = Field(
+        0.5, ge=0, le=1, description="False alarms in over this share of the runs that need no braking fail a campaign"
+    )
     budget: Budget = Budget()
     engine: Annotated[Ros | Local | Ray, Field(discriminator="name"), named("ros")] = Ros()
     record: Annotated[Record, named("failures")] = Record()

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -103,8 +104,12 @@ class Store:
             _write_facts(self._db, facts)
 
     def forget_errors(self, start: int) -> None:
-        """From run `start` on."""
+        """From run `start` on. The fact `dropped_errors` keeps a count of them by cause."""
+        dropped = Counter(self.fact("dropped_errors", {}))
         with self._reporting(), self._db:
+            causes = self._db.execute("SELECT reason FROM runs WHERE run >= ? AND errored", [start])
+            dropped.update(cause for (cause,) in causes)
+            _write_facts(self._db, {"dropped_errors": dict(dropped.most_common())})
             self._db.execute("DELETE FROM runs WHERE run >= ? AND errored", [start])
 
     def last_run(self, *, errors: bool = True) -> int:

@@ -6,7 +6,20 @@ from collections.abc import Sequence
 import moocore
 import numpy as np
 
+from closecall.arrays import Flags, Floats
 from closecall.campaign.runs import Runs
+
+# Sifting the front has a fixed cost, so runs pile up between two sifts, until they outweigh it by SIFT_AFTER rows.
+SIFT_AFTER = 10_000
+PIECE_WEIGHT = 100  # rows that weigh as much, in memory and in time, as one more piece of the pile
+
+
+def unbeaten(objectives: Floats, *, ties: bool) -> Flags:
+    """Which rows are on the Pareto front. Of equal rows all are, with `ties`, or else one."""
+    if not len(objectives):
+        return np.zeros(0, bool)
+    at_least_two = np.tile(objectives, 2) if objectives.shape[1] == 1 else objectives  # as moocore requires
+    return moocore.is_nondominated(at_least_two, keep_weakly=ties)
 
 
 class Totals:
@@ -22,13 +35,15 @@ class Totals:
 
     def add(self, runs: Runs) -> None:
         failed, avoidable, response = runs.failed, runs.column("avoidable"), runs.response_time
+        false_alarm = runs.column("false_alarm") == 1
         marks = {
             "failures": failed,
             "errors": runs.errored,
             "collisions": runs.column("collision") == 1,
             "avoidable": failed & (avoidable == 1),
             "unavoidable": failed & (avoidable == 0),
-            "false_alarms": runs.column("false_alarm") == 1,
+            "false_alarms": false_alarm,
+            "needed_no_braking": false_alarm | (runs.passed & (runs.column("braked") != 1)),
             "retried": runs.retries > 0,
             "timed": np.isfinite(response),
         }
@@ -39,8 +54,8 @@ class Totals:
         self.simulated_seconds += float(runs.simulated_seconds.sum())
         self._response_seconds += float(response[marks["timed"]].sum())
         self._front.append(runs)
-        self._unsifted += len(runs) + 100  # a chunk has a cost of its own
-        if self._unsifted > 10_000 + len(self._front[0]):
+        self._unsifted += len(runs) + PIECE_WEIGHT
+        if self._unsifted > SIFT_AFTER + len(self._front[0]):
             self.front()
 
     @property
@@ -51,8 +66,6 @@ class Totals:
         """The runs that no other beats in every objective, in run order. Call it after `add`."""
         candidates = Runs.joined(self._front) if len(self._front) > 1 else self._front[0]
         candidates = candidates[~candidates.errored]
-        if len(candidates):
-            objectives = candidates.columns([*self._objectives] * (2 if len(self._objectives) == 1 else 1))
-            candidates = candidates[moocore.is_nondominated(objectives, keep_weakly=True)]
+        candidates = candidates[unbeaten(candidates.columns(self._objectives), ties=True)]
         self._front, self._unsifted = [candidates], 0
         return candidates

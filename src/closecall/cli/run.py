@@ -20,7 +20,9 @@ def run(
     out: Annotated[Path | None, typer.Option(help="The results folder. By default a new one in results/.")] = None,
     overrides: Overrides = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the campaign in --out.")] = False,
-    fail_on_failure: Annotated[bool, typer.Option("--fail-on-failure", help="Exit 1 if any run fails.")] = False,
+    fail_on_failure: Annotated[
+        bool, typer.Option("--fail-on-failure", help="Exit 1 if any run fails, or on too many false alarms.")
+    ] = False,
 ) -> None:
     """Run a campaign."""
     from closecall.campaign.file import load_campaign

@@ -35,7 +35,7 @@ class Comparison:
     @property
     def is_whole(self) -> bool:
         compared = np.any((self.before.counts > 0) & (self.after.counts > 0))
-        return bool(compared) and not self.counts[Change.MISSING] and not any(it.exit_status() for it in self.results)
+        return bool(compared) and not self.counts[Change.MISSING] and all(it.is_whole for it in self.results)
 
     @property
     def exit_status(self) -> int:
@@ -52,7 +52,7 @@ def compare(earlier: Results, later: Results, impact_tolerance: float) -> Compar
     due = before.present
     if selection and due.any():
         due = due & Selection(**selection).picks(before.runs)[before.row]
-    decided = seeds_decide(earlier.campaign) and seeds_decide(later.campaign)
+    decided = seeds_decide(earlier) and seeds_decide(later)
     breaches = BREACHES.values() if earlier.campaign.scene == "intersection" else ()
     found = changes(before, after, due=due, impact_tolerance=impact_tolerance, seeds_decide=decided, breaches=breaches)
     return Comparison((earlier, later), before, after, inputs, found)

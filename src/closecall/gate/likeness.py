@@ -7,10 +7,9 @@ from closecall.campaign.provenance import differences
 from closecall.campaign.results import Results
 from closecall.campaign.settings import Campaign
 from closecall.errors import BadInput
-from closecall.report.films import has_users_stack
 
 CRITERIA = {"rule": "fail_on", "warning_time": "warning_time", "false_alarm_clearance": "false_alarm_clearance"}
-NOT_UNDER_TEST = ("inputs", "method", "search_for", "budget", "engine", "record", "seed")
+NOT_UNDER_TEST = ("inputs", "method", "search_for", "false_alarm_limit", "budget", "engine", "record", "seed")
 
 
 def shared_inputs(before: Campaign, after: Campaign) -> list[str]:
@@ -46,9 +45,9 @@ def changed_settings(before: Results, after: Results) -> list[str]:
     ]
 
 
-def seeds_decide(campaign: Campaign) -> bool:
+def seeds_decide(results: Results) -> bool:
     """Whether all its parts are ours, whose noise comes from the seed alone."""
-    return campaign.simulator.name == "builtin" and not has_users_stack(campaign) and ":" not in campaign.scene
+    return results.has_only_built_in_parts and ":" not in results.campaign.scene
 
 
 def _case_hashes(results: Results) -> set[str]:

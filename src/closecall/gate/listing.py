@@ -75,7 +75,7 @@ def _qualifications(comparison: Comparison) -> Iterator[str]:
     if comparison.counts[Change.NOISE]:
         yield "Changes within noise are neither shown nor ruled out. More repeats on both sides would tell."
     same_seeds = (before.seeds == after.seeds)[before.present & after.present].all()
-    same_noise = same_seeds and all(seeds_decide(results.campaign) for results in comparison.results)
+    same_noise = same_seeds and all(map(seeds_decide, comparison.results))
     if comparison.regressions and max(before.counts.max(), after.counts.max()) == 1 and not same_noise:
         yield "Each case ran once, so noise would count as a change. On a noisy simulator, use repeats."
     if still := np.count_nonzero((before.result == "fail") & (after.result == "fail")):

@@ -9,18 +9,12 @@ from closecall.campaign.bags import bag_path
 from closecall.campaign.provenance import changed_files
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
-from closecall.campaign.settings import Campaign
 from closecall.errors import describe
-from closecall.pedestrian.settings import PythonDetector
 from closecall.scene.actors import EGO, ID, KIND, LENGTH, VX, VY, WIDTH, YAW, X, Y
 from closecall.scene.base import Scene, Trace
 from closecall.scene.stepping import simulate
 
 MOST_FRAMES = 400
-
-
-def has_users_stack(campaign: Campaign) -> bool:
-    return bool(campaign.external_stacks()) or isinstance(getattr(campaign, "detector", None), PythonDetector)
 
 
 class NoFilm(Exception):
@@ -35,7 +29,8 @@ class Projector:
     def film(self, runs: Runs, row: int) -> dict[str, Any]:
         """For the page's player: `frames` and their `source`, or else why they are `missing`."""
         try:
-            if (bag := bag_path(self._results.folder, int(runs.run[row]))).exists():
+            bag = bag_path(self._results.folder, int(runs.run[row]))
+            if (bag / "metadata.yaml").exists():  # the folder may hold nothing but a broken first try
                 from closecall.bags.reader import read_trace
 
                 return {"source": "From the run's bag.", "frames": _frames(read_trace(bag))}
@@ -48,7 +43,7 @@ class Projector:
 
     def _run_again(self, runs: Runs, row: int) -> Trace:
         campaign, trace = self._results.campaign, Trace()
-        if campaign.simulator.name != "builtin" or has_users_stack(campaign):
+        if not self._results.has_only_built_in_parts:
             raise NoFilm("a report never runs your stack or another simulator. Its command, below, records one")
         if self._scene is None:
             table = str(getattr(campaign.method, "file", None))  # its rows are in the store

@@ -48,7 +48,7 @@ def write_html(results: Results, surveyed: Survey, regions: Regions | None) -> N
         summary=results.summary,
         campaign=results.campaign,
         settings=(results.folder / RESOLVED_NAME).read_text("utf-8"),
-        verdict=verdict_of(results.summary),
+        verdict=_verdict(results),
         findings=findings(results),
         estimated=results.campaign.method.describe(results.summary) if results.summary["method"] == "estimate" else [],
         regions=regions,
@@ -66,13 +66,13 @@ def write_html(results: Results, surveyed: Survey, regions: Regions | None) -> N
         file.writelines(page)
 
 
-def verdict_of(summary: dict[str, Any]) -> tuple[str, str]:
+def _verdict(results: Results) -> tuple[str, str]:
     """Its kind and its words. Errors and missing runs never leave it green."""
-    if summary["failures"]:
-        return "fail", f"{counted(summary['failures'], 'failure')} found"
-    if summary["errors"] or not summary["finished"]:
-        return "error", "No verdict"
-    return "pass", "No failure found"
+    if failures := results.summary["failures"]:
+        return "fail", f"{counted(failures, 'failure')} found"
+    if results.brakes_too_readily:
+        return "fail", "Too many false alarms"
+    return ("pass", "No failure found") if results.is_whole else ("error", "No verdict")
 
 
 def _worst_cases(results: Results, surveyed: Survey) -> Runs:

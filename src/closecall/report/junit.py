@@ -8,7 +8,7 @@ from closecall.campaign.folder import replacing
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
 from closecall.report.survey import Survey
-from closecall.report.text import findings, headline, replay_command
+from closecall.report.text import findings, headline, replay_command, too_many_false_alarms
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -46,6 +46,8 @@ def write_junit(results: Results, surveyed: Survey) -> None:
     }.items():
         if left_out > 0:
             add(f"other runs with the verdict {verdict}", verdict, f"{left_out:,} more are in runs.csv")
+    if results.brakes_too_readily:
+        add("false alarms stay within their limit", "fail", too_many_false_alarms(results))
     if not summary["finished"]:
         add("the campaign finishes", "error", summary["stopped"])
     SubElement(suite, "system-out").text = "\n".join([headline(results), *findings(results)])

@@ -51,5 +51,6 @@ def _cell(runs: Runs) -> Cell:
     impacts = runs.column("impact_speed")
     worst = np.lexsort([runs.column("margin"), -impacts, ~runs.failed])[0]
     text = f"hit at {impacts[worst] / KMH:.0f} km/h" if runs.column("collision")[worst] else "no contact"
+    text += ", false alarm" * bool(runs.column("false_alarm").any())
     repeats = f" ({runs.failed.sum()} of {len(runs)} fail)" if len(runs) > 1 else ""
     return Cell(runs.verdicts[worst], text + repeats, int(runs.run[worst]))

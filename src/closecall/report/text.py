@@ -3,7 +3,7 @@
 import math
 import shlex
 
-from closecall.campaign.results import Results
+from closecall.campaign.results import FEWEST_CHANCES, Results
 from closecall.report.steps import step_table
 
 SHOWN = 3
@@ -17,9 +17,9 @@ def headline(results: Results) -> str:
     summary = results.summary
     counts = [counted(summary["failures"], "failure"), counted(summary["errors"], "error")]
     if "false_alarms" in summary:
-        counts.append(counted(summary["false_alarms"], "false alarm"))
-    if retried := sum(map(len, summary["retry_causes"].values())):
-        counts.append(f"{retried:,} retried")
+        counts.append(counted(summary["false_alarms"], "false alarm") + " (too many)" * results.brakes_too_readily)
+    if results.completed_by_retry:
+        counts.append(f"{results.completed_by_retry:,} retried")
     state = "Finished" if summary["finished"] else "UNFINISHED"
     return f"{state}: {counted(summary['runs'], 'run')}, {', '.join(counts)}."
 
@@ -30,9 +30,11 @@ def findings(results: Results) -> list[str]:
     if summary["stopped"]:
         lines.append(f"It stopped early: {summary['stopped']}. `--resume` goes on from here.")
     lines += [f"{counted(count, 'error')}: {cause}" for cause, count in list(summary["error_causes"].items())[:SHOWN]]
-    for cause, runs in list(summary["retry_causes"].items())[:SHOWN]:
-        numbers = ", ".join(map(str, runs[:SHOWN])) + ", …" * (len(runs) > SHOWN)
-        lines.append(f"{counted(len(runs), 'run')} ({numbers}) ended only at a retry. The first try broke: {cause}")
+    lines += past_errors(results)
+    if results.brakes_too_readily:
+        lines.append(too_many_false_alarms(results))
+    elif (chances := summary.get("needed_no_braking", FEWEST_CHANCES)) < FEWEST_CHANCES:
+        lines.append(f"{counted(chances, 'run')} needed no braking: too few to expose a stack that always brakes.")
     lines += results.campaign.method.describe(summary)
     if summary.get("avoidable") or summary.get("unavoidable"):
         unknown = f", {summary['avoidability_unknown']:,} unknown" if summary["avoidability_unknown"] else ""
@@ -45,6 +47,25 @@ def findings(results: Results) -> list[str]:
         warning = " It is slower here than stated, so the results may flatter it." * (measured > summary["latency"])
         lines.append(f"The stack's latency: {summary['latency']:g} s stated, {measured:.3f} s measured.{warning}")
     return lines + summary["caveats"]
+
+
+def past_errors(results: Results) -> list[str]:
+    """Of runs that broke, and no longer count as errors."""
+    lines = []
+    for cause, runs in list(results.summary["retry_causes"].items())[:SHOWN]:
+        numbers = ", ".join(map(str, runs[:SHOWN])) + ", …" * (len(runs) > SHOWN)
+        lines.append(f"{counted(len(runs), 'run')} ({numbers}) ended only at a retry. The first try broke: {cause}")
+    for cause, count in list(results.summary["dropped_errors"].items())[:SHOWN]:
+        lines.append(f"A resume dropped {counted(count, 'error')}, and let the method choose those runs anew: {cause}")
+    return lines
+
+
+def too_many_false_alarms(results: Results) -> str:
+    alarms, chances = results.summary["false_alarms"], results.summary["needed_no_braking"]
+    return (
+        f"Too many false alarms: the car braked in {alarms:,} of the {counted(chances, 'run')} that needed no braking. "
+        f"The false_alarm_limit is a share of {results.campaign.false_alarm_limit:g}."
+    )
 
 
 def replay_command(results: Results, run: int) -> str:
