@@ -175,6 +175,10 @@ def test_extending_on_an_edited_map_is_refused(tmp_path):
         (lambda text: text[:500], "Invalid JSON"),
         (lambda text: text.replace('"version":1', '"version":2'), "version"),
         (lambda text: text.replace('"passing":[0.0', '"passing":[NaN'), "passing.0: .*finite"),
+        (
+            lambda text: text.replace('"name":"a","route":"3', '"name":"a","route":"9'),
+            "a takes 9:-1 to 2:1, which",
+        ),
         (lambda text: "[" * 100_000, "not an intersection case"),
     ],
 )

@@ -3,12 +3,13 @@
 import hashlib
 import os
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import shapely
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from closecall.errors import BadInput
+from closecall.files import read_limited
 
 # The format's version fixes these, so they are the same in every case.
 PIECE = 0.25  # s of constant acceleration
@@ -108,10 +109,7 @@ class Frame(Record):
     connectors: list[Connector]
 
     def connector(self, route: str) -> Connector:
-        for connector in self.connectors:
-            if connector.route == route:
-                return connector
-        raise BadInput(f"junction {self.junction} has no route {route}")
+        return next(connector for connector in self.connectors if connector.route == route)
 
 
 class Case(Record):
@@ -126,6 +124,14 @@ class Case(Record):
     separating: Speeds
     lanes: list[Outline] = []  # for pictures only
 
+    @model_validator(mode="after")
+    def _on_known_routes(self) -> Self:
+        routes = {connector.route for connector in self.frame.connectors}
+        for vehicle in (self.frame.ego, *self.cars):
+            if vehicle.route not in routes:
+                raise ValueError(f"{vehicle.name} takes {vehicle.route}, which is no route of its junction")
+        return self
+
     def digest(self) -> str:
         """A hash that stays the same when files are moved, renamed or indented."""
         text = self.model_dump_json(exclude={"parent": {"file"}, "frame": {"map": {"file"}}})
@@ -139,15 +145,11 @@ class Case(Record):
 
 def load_case(file: Path) -> Case:
     try:
-        if file.stat().st_size > LARGEST:
-            raise BadInput(f"{file}: a case may have at most {LARGEST // 10**6} MB")
-        case = Case.model_validate_json(file.read_text("utf-8-sig", "replace"))
-    except OSError as error:
-        raise BadInput(f"{file}: {error.strerror}") from error
+        case = Case.model_validate_json(read_limited(file, LARGEST).decode("utf-8-sig", "replace"))
     except ValidationError as error:
         first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        raise BadInput(f"{file}: not an intersection case: {where}{': ' if where else ''}{first['msg']}") from error
+        cause = filter(None, [".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")])
+        raise BadInput(f"{file}: not an intersection case: {': '.join(cause)}") from error
     return _relocate(case, file.resolve().parent, relative=False)
 
 

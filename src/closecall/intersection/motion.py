@@ -121,10 +121,13 @@ class Tracks(NamedTuple):
 def sample_case(case: Case, period: float = 0.05) -> Tracks:
     """The cars and both witnesses, from time zero to the horizon."""
     times = np.minimum(np.arange(np.ceil(case.frame.horizon / period - 1e-9) + 1) * period, case.frame.horizon)
-    ego = Body(case.frame.ego)
-    passing, separating = (sample(Trip(ego, Motion(speeds)), times) for speeds in (case.passing, case.separating))
+    passing, separating = (sample(ego_trip(case, speeds), times) for speeds in (case.passing, case.separating))
     return Tracks([sample(trip, times) for trip in car_trips(case)], passing, separating)
 
 
 def car_trips(case: Case) -> list[Trip]:
     return [Trip(Body(car), Motion(car.speeds)) for car in case.cars]
+
+
+def ego_trip(case: Case, speeds: ArrayLike, period: float = PIECE) -> Trip:
+    return Trip(Body(case.frame.ego), Motion(speeds, period))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support.intersection import SHIPPED, ladder, random_speeds, speeds, staged
 
-from closecall.intersection.check.events import Survey, gaps
+from closecall.intersection.check.events import Survey, clearance, gaps
 from closecall.intersection.check.verdict import collision, judge
 from closecall.intersection.motion import Body, Motion, Trip, car_trips
 
@@ -89,6 +89,14 @@ def test_a_contact_between_two_samples_is_found():
         assert touches == bool(collision(ego, car))
         found.append(touches and gaps(ego, car, ticks).min() > 0)
     assert any(found)
+
+
+def test_the_clearance_of_a_near_miss_is_not_that_of_the_nearest_tick():
+    case = staged("all_way_stop", "open_four_way", "1:-1 straight", car=("2:-1 straight", 34.8, rolling(0, 8)))
+    ego, [car] = Trip(Body(case.frame.ego), Motion(rolling(0, 8))), car_trips(case)
+    least = gaps(ego, car, np.arange(3, 7, 0.0002)).min()
+    assert 0 < least < gaps(ego, car, np.arange(3, 7, 0.05)).min() - 0.02
+    assert clearance(ego, car) == pytest.approx(least, abs=0.005)
 
 
 @pytest.mark.parametrize("map", SHIPPED)

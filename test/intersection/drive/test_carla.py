@@ -16,11 +16,13 @@ from closecall.intersection.case import load_case
 from closecall.intersection.config import VehicleSettings
 from closecall.intersection.drive.judge import Referee
 from closecall.intersection.drive.observed import has_junction
+from closecall.intersection.drive.view import Site
 from closecall.intersection.drive.world import Crossroads
-from closecall.intersection.motion import Motion, sample_case
+from closecall.intersection.motion import Body, Motion, sample_case
 from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import Network, find_map
-from closecall.scene.actors import LENGTH, WIDTH
+from closecall.scene.actors import EGO, LENGTH, VX, VY, WIDTH, YAW, X, Y
+from closecall.scene.base import Frame
 
 MAP = find_map("all_way_stop")
 STAND_IN = """
@@ -84,6 +86,25 @@ def test_an_ego_that_ends_up_standing_can_still_be_hit():
     ten_seconds_in = [0.0, *[passing.distance[crossing] / 10] * 40, *[0.0] * 100]
     alone = case.model_copy(update={"cars": case.cars[1:]})
     assert observed(alone, alone.model_copy(update={"passing": ten_seconds_in}), ticks=700)["contact"] == 1
+
+
+def test_backing_out_of_the_junction_is_not_getting_through():
+    case = load_case(SHIPPED_LADDER / "step01.json").emptied()
+    ego, referee, start = Body(case.frame.ego), Referee(case, steers_itself=True), Crossroads(case).frame.actors
+    speeds = np.interp(np.arange(701) * 0.05, [0, 2, 3.5, 5.5, 6, 7, 9, 11, 12, 13], [0, 6, 6, 0, 0, 2, 0, -2, -2, 0])
+    distances = speeds.cumsum() * 0.05
+    assert distances[-1] < Site(case).ego.sweep.enter < distances.max()
+    for tick, (speed, x, y, yaw) in enumerate(zip(speeds, *ego.pose(distances), strict=True)):
+        actors = start.copy()
+        actors[EGO, [X, Y, YAW, VX, VY]] = x, y, yaw, speed * np.cos(yaw), speed * np.sin(yaw)
+        referee.observe(Frame(tick, tick * 0.05, actors), None)
+    assert referee.values()["goal"] == 1
+
+
+def test_a_state_that_is_no_number_is_an_error():
+    case = load_case(SHIPPED_LADDER / "step01.json")
+    with pytest.raises(RunError, match="not a number"):
+        observed(case, case, size=(4.2, np.nan))
 
 
 def test_turning_another_way_is_an_error_not_a_verdict():

@@ -72,16 +72,28 @@ def test_the_example_planner_gives_way_where_the_autopilot_does_not(tmp_path):
     ("kind", "value", "too_much"), [("Accel", 5, "accelerates at 5"), ("Twist", 9, "drives at 8.")]
 )
 def test_a_planner_that_drives_beyond_the_limits_never_passes(tmp_path, kind, value, too_much):
+    row = drive_flat_out(tmp_path, kind, value)
+    assert (row["verdict"], row["limits"], row["goal"]) == ("fail", "1", "0")
+    assert row["reason"].startswith(f"LIMITS: ego {too_much}")
+
+
+def test_a_planner_that_answers_with_no_number_is_an_error(tmp_path):
+    row = drive_flat_out(tmp_path, "Accel", "nan", status=3)
+    assert row["verdict"] == "error"
+    assert "not a number" in row["reason"]
+
+
+def drive_flat_out(tmp_path, kind, value, status=0):
+    """The one run of a planner that always gives the same command, at an empty junction without signs."""
     (tmp_path / "flat_out.py").write_text(FLAT_OUT)
     jobs.new(EXAMPLES / "y_junction/1.yaml", tmp_path / "case.json")
     command = f"python flat_out.py {kind.lower()} {value}"
     driver = {"name": "external", "command": command, "type": f"geometry_msgs/{kind}Stamped", "latency": 0}
     campaign = {"scene": "intersection", "cases": "case.json", "inputs": {"step": 0}, "driver": driver}
     (tmp_path / "campaign.yaml").write_text(yaml.safe_dump(campaign))
-    closecall("run", tmp_path / "campaign.yaml", "--out", tmp_path / "out")
+    closecall("run", tmp_path / "campaign.yaml", "--out", tmp_path / "out", status=status)
     [row] = rows(tmp_path / "out")
-    assert (row["verdict"], row["limits"], row["goal"]) == ("fail", "1", "0")
-    assert row["reason"].startswith(f"LIMITS: ego {too_much}")
+    return row
 
 
 @pytest.mark.parametrize(
@@ -106,8 +118,24 @@ def test_cases_of_two_ladders_are_refused(tmp_path):
         plan(f"cases={tmp_path}")
 
 
-def test_a_case_whose_own_witness_fails_is_refused(tmp_path):
-    case = json.loads((SHIPPED_LADDER / "step01.json").read_text())
-    (tmp_path / "case.json").write_text(json.dumps(case | {"passing": case["separating"]}))
-    with pytest.raises(BadInput, match="its own passing witness fails"):
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda case: {"passing": case["separating"]}, "the passing witness fails"),
+        (lambda case: {"cars": case["cars"][:1]}, "does not add a car"),
+        (lambda case: {"cars": [case["cars"][0], case["cars"][1] | {"speeds": [0] * 141}]}, "of no added car"),
+        (lambda case: {"frame": case["frame"] | {"stop_signs": []}}, "stop_signs differs"),
+    ],
+)
+def test_a_last_step_that_has_been_made_easier_or_unsolvable_is_refused(tmp_path, edit, cause):
+    shutil.copy(SHIPPED_LADDER / "step01.json", tmp_path)
+    case = json.loads((SHIPPED_LADDER / "step02.json").read_text())
+    (tmp_path / "step02.json").write_text(json.dumps(case | edit(case)))
+    with pytest.raises(BadInput, match=f"step02.json: .*{cause}"):
         plan(f"cases={tmp_path}")
+
+
+def test_steps_may_be_left_out(tmp_path):
+    for name in ("step03.json", "step06.json"):
+        shutil.copy(SHIPPED_LADDER / name, tmp_path)
+    assert plan(f"cases={tmp_path}").scene.listed()["step"].tolist() == [0, 3, 6]

@@ -12,6 +12,7 @@ from closecall.intersection.check.intervals import NEVER, Bracket, first_touch
 from closecall.intersection.motion import Body, Motion, Trip
 
 OVERLAP = 0.5  # m² that two connectors must share
+GLANCE = 0.05  # s between the samples that find where two vehicles come nearest
 
 
 class Survey:
@@ -83,7 +84,7 @@ def gaps(first: Trip, second: Trip, times: Floats) -> Floats:
     return shapely.distance(*shapes)
 
 
-def together_until(first: Trip, second: Trip) -> float:
+def _together_until(first: Trip, second: Trip) -> float:
     """When one of the two leaves the scene, or its motion ends."""
     return min(min(float(trip.motion.time(trip.body.end)), trip.motion.times[-1]) for trip in (first, second))
 
@@ -94,4 +95,12 @@ def contact(first: Trip, second: Trip) -> Bracket:
     def travel(times: Floats) -> Floats:
         return first.body.travel(first.motion.distance(times)) + second.body.travel(second.motion.distance(times))
 
-    return first_touch(lambda times: gaps(first, second, times), travel, together_until(first, second))
+    return first_touch(lambda times: gaps(first, second, times), travel, _together_until(first, second))
+
+
+def clearance(first: Trip, second: Trip) -> float:
+    """The least metres between two vehicles while both are in the scene, sampled to the millisecond around it."""
+    end = _together_until(first, second)
+    coarse = np.append(np.arange(0, end, GLANCE), end)
+    nearest = coarse[gaps(first, second, coarse).argmin()]
+    return float(gaps(first, second, np.clip(nearest + np.linspace(-GLANCE, GLANCE, 101), 0, end)).min())

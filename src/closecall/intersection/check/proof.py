@@ -7,13 +7,12 @@ from itertools import combinations
 import numpy as np
 import shapely
 
-from closecall.errors import BadInput
-from closecall.intersection.case import PIECE, Car, Case, Frame, Vehicle
+from closecall.intersection.case import Car, Case, Frame, Vehicle
 from closecall.intersection.check import verdict
 from closecall.intersection.check.events import Survey
 from closecall.intersection.check.intervals import Truth, before, simultaneous
 from closecall.intersection.constraints import Event, Queue, Timing, parse_constraint
-from closecall.intersection.motion import Body, Motion, Trip, car_trips
+from closecall.intersection.motion import Trip, car_trips, ego_trip
 from closecall.intersection.roads.junction import Junction
 
 ON_THE_MAP = 0.002  # m and degrees by which stored geometry may differ from the map's, for rounding
@@ -40,26 +39,15 @@ class Checker:
     def prove(self, case: Case, parent: Case | None) -> Proof:
         """`parent` is None for a first case."""
         old = parent or case.emptied()
-        # Each stage may rely on those before it.
-        for stage in (_lineage(case, parent), _additions(case, old), _geometry(case, self._junction), _limits(case)):
-            if objections := list(stage):
-                return Proof(objections)
+        stages = _lineage(case, parent), _extension(case, old), _geometry(case, self._junction), _limits(case)
+        if objections := _first_objections(*stages):
+            return Proof(objections)
         if self._survey is None or self._survey.frame != case.frame:
             self._survey, self._between = Survey(case.frame), {}
-        survey, cars, ego = self._survey, car_trips(case), Body(case.frame.ego)
-        passing, separating = Trip(ego, Motion(case.passing)), Trip(ego, Motion(case.separating))
-        kept = {car.name for car in old.cars}
-        old_cars = [car for car in cars if car.vehicle.name in kept]
-        added = [car for car in cars if car.vehicle.name not in kept]
-
+        survey, cars, passing = self._survey, car_trips(case), ego_trip(case, case.passing)
         objections = [*self._traffic(survey, case.cars, cars, passing), *_constraints(survey, case, [passing, *cars])]
-        objections += [f"the passing witness fails: {each}" for each in verdict.judge(survey, passing, cars)]
-        findings = verdict.judge(survey, separating, old_cars)
-        objections += [f"the separating witness fails the earlier case: {each}" for each in findings]
-        separation = [each for car in added for each in verdict.right_of_way(survey, separating, car) if each.decided]
-        if not separation:
-            objections.append("the separating witness violates the right of way of no added car")
-        return Proof(objections, separation)
+        witnessed = _witnesses(survey, case, old)
+        return Proof(objections + witnessed.objections, witnessed.separation)
 
     def _traffic(self, survey: Survey, cars: list[Car], trips: list[Trip], passing: Trip) -> Iterator[str]:
         """Cars never touch. They keep the rules, toward each other and the passing witness, unless declared exempt."""
@@ -76,28 +64,53 @@ class Checker:
             yield from self._between[texts[i], texts[j]]
 
 
+def prove_harder(survey: Survey, case: Case, easier: Case) -> Proof:
+    """The part of the proof that needs no map. `easier` may be any earlier step, and `survey` is of its frame."""
+    objections = _first_objections(_extension(case, easier), _limits(case))
+    return Proof(objections) if objections else _witnesses(survey, case, easier)
+
+
+def _first_objections(*stages: Iterator[str]) -> list[str]:
+    """Those of the first stage that has any, so each stage may rely on those before it."""
+    return next(filter(None, map(list, stages)), [])
+
+
 def _lineage(case: Case, parent: Case | None) -> Iterator[str]:
     if case.step != (parent.step if parent else 0) + 1:
         yield f"it is step {case.step}, but its parent is " + (f"step {parent.step}" if parent else "missing")
     if (case.parent and case.parent.sha256) != (parent and parent.digest()):
         yield "its parent is not the case that it was made from"
-    if parent:
-        if case.frame.map.sha256 != parent.frame.map.sha256:
-            yield "its map differs from its parent's"
-        for name in Frame.model_fields:
-            if name != "map" and getattr(case.frame, name) != getattr(parent.frame, name):
-                yield f"its {name} differs from its parent's"
 
 
-def _additions(case: Case, old: Case) -> Iterator[str]:
+def _extension(case: Case, old: Case) -> Iterator[str]:
+    """The case is the old one with more cars, and nothing else has changed."""
+    if case.frame.map.sha256 != old.frame.map.sha256:
+        yield f"its map differs from that of step {old.step}"
+    for name in Frame.model_fields:
+        if name != "map" and getattr(case.frame, name) != getattr(old.frame, name):
+            yield f"its {name} differs from that of step {old.step}"
     names = [vehicle.name for vehicle in (case.frame.ego, *case.cars)]
     if len(set(names)) < len(names):
         yield "two vehicles have one name"
     for car in old.cars:
         if car not in case.cars:
-            yield f"{car.name} is not as it was in the parent"
-    if len(case.cars) <= len(old.cars):
-        yield "it adds no car"
+            yield f"{car.name} is not as it was in step {old.step}"
+    if len(case.cars) - len(old.cars) < max(case.step - old.step, 1):
+        yield f"it does not add a car for each step since step {old.step}"
+
+
+def _witnesses(survey: Survey, case: Case, old: Case) -> Proof:
+    passing, separating, cars = ego_trip(case, case.passing), ego_trip(case, case.separating), car_trips(case)
+    kept = {car.name for car in old.cars}
+    old_cars = [car for car in cars if car.vehicle.name in kept]
+    added = [car for car in cars if car.vehicle.name not in kept]
+    objections = [f"the passing witness fails: {each}" for each in verdict.judge(survey, passing, cars)]
+    findings = verdict.judge(survey, separating, old_cars)
+    objections += [f"the separating witness fails step {old.step}: {each}" for each in findings]
+    separation = [each for car in added for each in verdict.right_of_way(survey, separating, car) if each.decided]
+    if not separation:
+        objections.append("the separating witness violates the right of way of no added car")
+    return Proof(objections, separation)
 
 
 def _geometry(case: Case, junction: Junction) -> Iterator[str]:
@@ -123,20 +136,20 @@ def _geometry(case: Case, junction: Junction) -> Iterator[str]:
 
 
 def _on_its_route(vehicle: Vehicle, junction: Junction) -> bool:
-    try:
-        path = junction.path(vehicle.route, vehicle.spawn)
-    except (BadInput, KeyError):
+    if vehicle.route not in junction.chains or junction.run_up(vehicle.route, vehicle.spawn) < vehicle.spawn:
         return False
+    path = junction.path(vehicle.route, vehicle.spawn)
     return len(path) == len(vehicle.path) and bool(np.abs(np.subtract(path, vehicle.path)).max() <= ON_THE_MAP)
 
 
 def _limits(case: Case) -> Iterator[str]:
-    motions = [(car.name, car, car.speeds) for car in case.cars]
-    witnesses = {"the passing witness": case.passing, "the separating witness": case.separating}
-    for name, vehicle, speeds in [*motions, *((name, case.frame.ego, v) for name, v in witnesses.items())]:
-        if (len(speeds) - 1) * PIECE != case.frame.horizon:
+    trips = {trip.vehicle.name: trip for trip in car_trips(case)}
+    trips["the passing witness"] = ego_trip(case, case.passing)
+    trips["the separating witness"] = ego_trip(case, case.separating)
+    for name, trip in trips.items():
+        if trip.motion.times[-1] != case.frame.horizon:
             yield f"the motion of {name} does not last as long as the horizon"
-        yield from (f"{name} is no real motion: {each}" for each in verdict.limits(Trip(Body(vehicle), Motion(speeds))))
+        yield from (f"{name} is no real motion: {each}" for each in verdict.limits(trip))
 
 
 def _unexcused(car: Car, findings: list[verdict.Finding]) -> list[str]:

@@ -8,10 +8,10 @@ import numpy as np
 from closecall.errors import RunError
 from closecall.intersection.case import Case, Rule
 from closecall.intersection.check import verdict
-from closecall.intersection.check.events import Survey, gaps, together_until
+from closecall.intersection.check.events import Survey, clearance
 from closecall.intersection.drive.observed import is_astray, observed_trips
 from closecall.intersection.drive.view import Site
-from closecall.intersection.motion import Body, Motion, Trip, car_trips
+from closecall.intersection.motion import Trip, car_trips, ego_trip
 from closecall.scene.actors import EGO, VX, VY, Actor
 from closecall.scene.base import Detections, Frame
 from closecall.scene.clock import TICK
@@ -27,10 +27,13 @@ class Referee:
     reason = ""
 
     def __init__(self, case: Case, *, steers_itself: bool) -> None:
-        self._case, self._steers_itself = case, steers_itself
+        self._case = case
+        self._way = Site(case).ego if steers_itself else None  # an ego that does not steer is on its path
         self._ego: list[Actor] = []
 
     def observe(self, frame: Frame, detections: Detections | None) -> None:
+        if not np.isfinite(frame.actors).all():
+            raise RunError(f"a vehicle's pose, speed or size is not a number at {frame.time:.2f} s")
         if frame.tick == 0:
             self._start = frame.actors
         self._ego.append(frame.actors[EGO])
@@ -38,25 +41,24 @@ class Referee:
     def values(self) -> dict[str, float]:
         survey, (ego, cars) = Survey(self._case.frame), self._trips()
         findings = verdict.judge(survey, ego, cars)
-        if self._steers_itself and is_astray(Site(self._case).ego, self._ego[-1]):
+        if self._way and is_astray(self._way, self._ego[-1]):
             # The other findings depend on the route, and it was not the case that it drove.
             findings = [finding for finding in findings if finding.rule in ("CONTACT", "LIMITS", "STOP")]
             if not findings:
                 raise RunError(f"the ego left its route, {ego.vehicle.route}, so it did not drive the case")
         self.reason = "; ".join(map(str, findings))
         broken = {finding.rule for finding in findings}
-        nearest = [gaps(ego, car, np.arange(0, together_until(ego, car), TICK)).min(initial=CLEAR) for car in cars]
-        clearance = 0.0 if "CONTACT" in broken else float(min(nearest, default=CLEAR))
+        nearest = 0.0 if "CONTACT" in broken else min([CLEAR, *(clearance(ego, car) for car in cars)])
         left = survey.time(ego, "exit").high
         return {
-            "clearance": clearance,
-            "margin": -len(findings) or clearance,
+            "clearance": nearest,
+            "margin": -len(findings) or nearest,
             "exit_time": left if left < math.inf else math.nan,
             **{name: float(rule in broken) for rule, name in BREACHES.items()},
         }
 
     def _trips(self) -> tuple[Trip, list[Trip]]:
-        if self._steers_itself:
-            return observed_trips(self._case, self._start, self._ego)
+        if self._way:
+            return observed_trips(self._case, self._way, self._start, self._ego)
         speeds = [math.hypot(state[VX], state[VY]) for state in self._ego]
-        return Trip(Body(self._case.frame.ego), Motion(speeds, TICK)), car_trips(self._case)
+        return ego_trip(self._case, speeds, TICK), car_trips(self._case)

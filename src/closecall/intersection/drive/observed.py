@@ -25,18 +25,22 @@ def is_astray(way: Way, ego: Actor) -> bool:
     return placed.aside > ASTRAY and placed.distance < way.sweep.exit
 
 
-def observed_trips(case: Case, start: Actors, states: list[Actor]) -> tuple[Trip, list[Trip]]:
+def observed_trips(case: Case, way: Way, start: Actors, states: list[Actor]) -> tuple[Trip, list[Trip]]:
     """The ego along the poses that it really took, and the cars on their motions, all in the sizes seen at `start`."""
     sizes = {int(actor[ID]): {"length": float(actor[LENGTH]), "width": float(actor[WIDTH])} for actor in start}
     ticks = np.array(states)
     speeds = np.hypot(ticks[:, VX], ticks[:, VY])
     motion = Motion(np.where(speeds < JITTER, 0, speeds), TICK)
-    poses = list(map(tuple, np.column_stack([ticks[:, X], ticks[:, Y], np.degrees(np.unwrap(ticks[:, YAW]))]).tolist()))
-    # The path goes on a little, or an ego that ends up standing would count as having left the scene.
-    ego = case.frame.ego.model_copy(update=sizes[EGO] | {"path": [*poses, poses[-1]]})
-    body = Body(ego, along=np.append(motion.distances, motion.distances[-1] + 1))
+    # The path goes on where the ego has not been. Else one that ends up standing would have left the scene, and one
+    # that has backed out of the junction would be through it.
+    still_to_drive = np.arange(way.place(Seen.of(states[-1])).distance, way.sweep.exit)
+    ahead = np.vstack([ticks[-1, [X, Y, YAW]], np.column_stack(way.sweep.body.pose(still_to_drive))])
+    x, y, yaw = np.vstack([ticks[:, [X, Y, YAW]], ahead]).T
+    path = list(zip(x, y, np.degrees(np.unwrap(yaw)), strict=True))
+    along = np.append(motion.distances, motion.distances[-1] + 1 + np.arange(len(ahead)))
+    ego = Body(case.frame.ego.model_copy(update=sizes[EGO] | {"path": path}), along)
     cars = [Trip(Body(car.model_copy(update=sizes[id])), Motion(car.speeds)) for id, car in enumerate(case.cars, 1)]
-    return Trip(body, motion), cars
+    return Trip(ego, motion), cars
 
 
 def has_junction(opendrive: str, frame: Frame) -> bool:

@@ -9,15 +9,14 @@ import numpy as np
 from closecall.arrays import Floats
 from closecall.errors import BadInput
 from closecall.intersection.case import LONGEST_HORIZON, Case, load_cases
-from closecall.intersection.check import verdict
 from closecall.intersection.check.events import Survey
+from closecall.intersection.check.proof import prove_harder
 from closecall.intersection.drive.driver import Driver
 from closecall.intersection.drive.judge import VALUES, Referee
 from closecall.intersection.drive.observed import is_astray
 from closecall.intersection.drive.settings import Autopilot, CarlaAutopilot, IntersectionSettings, Witness
 from closecall.intersection.drive.view import Seen, Site
 from closecall.intersection.drive.world import Crossroads
-from closecall.intersection.motion import Body, Motion, Trip, car_trips
 from closecall.scene.actors import EGO
 from closecall.scene.base import Controller, Frame, Judge, Scenario, Scene, World
 from closecall.scene.clock import TICK
@@ -43,7 +42,7 @@ class IntersectionScene(Scene):
     def ending(self, scenario: Scenario) -> Callable[[Frame], bool]:
         """At the horizon, or when the ego leaves the scene or its route. Never because of a car, even in a crash."""
         site = Site(case_of(scenario.case))
-        horizon, end = site.frame.horizon - TICK / 2, site.ego.sweep.body.end - 1e-6
+        horizon, end = site.frame.horizon - TICK / 2, site.ego.sweep.body.end - 1e-6  # both short, for rounding
 
         def is_last(frame: Frame) -> bool:
             ego = frame.actors[EGO]
@@ -65,18 +64,21 @@ class IntersectionScene(Scene):
 
     @cached_property
     def steps(self) -> dict[int, Case]:
-        """From the empty junction up. A driver's failure would mean nothing on a case that cannot be passed."""
+        """From the empty junction up. A verdict at step N means something only if the steps are what they claim."""
         cases = load_cases(self.settings.cases)
         for (first, earlier), (second, later) in pairwise(cases.items()):
             follows = later.step > earlier.step + 1 or (later.parent and later.parent.sha256 == earlier.digest())
-            if not follows or later.cars[: len(earlier.cars)] != earlier.cars:
+            if not follows:
                 raise BadInput(f"{first} and {second} are not steps of one ladder. Drive each from a folder of its own")
-        survey = None
-        for file, case in cases.items():
-            survey = survey if survey and survey.frame == case.frame else Survey(case.frame)
-            if findings := verdict.judge(survey, Trip(Body(case.frame.ego), Motion(case.passing)), car_trips(case)):
-                raise BadInput(f"{file}: its own passing witness fails ({findings[0]}). See `intersection check`")
-        return {0: next(iter(cases.values())).emptied()} | {case.step: case for case in cases.values()}
+        steps = [next(iter(cases.values())).emptied(), *cases.values()]
+        survey = Survey(steps[0].frame)
+        for file, (easier, case) in zip(cases, pairwise(steps), strict=True):
+            if objections := prove_harder(survey, case, easier).objections:
+                raise BadInput(
+                    f"{file}: it is not proved solvable and harder than step {easier.step}, for {objections[0]}. "
+                    "Has it been edited, or is it from another ladder? See `closecall intersection check`"
+                )
+        return {case.step: case for case in steps}
 
 
 @lru_cache(maxsize=1)

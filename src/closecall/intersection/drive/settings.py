@@ -107,4 +107,6 @@ class IntersectionSettings(SceneSettings):
         lines = ["The other cars never react. A driver does, so it may fail one step and pass a later one."]
         if isinstance(self.driver, Autopilot):
             lines.append("The autopilot is a model of CARLA's: these results say nothing about CARLA's own.")
+        if isinstance(self.driver, CarlaAutopilot):
+            lines.append("Vehicles have their blueprints' sizes here, but the steps were proved for the case's sizes.")
         return [*lines, *super().caveats()]
