@@ -7,24 +7,34 @@ from scipy import stats
 from scipy.spatial import KDTree
 
 import closecall
-from closecall.methods.base import bounds
+from closecall.methods.base import BINS, bounds
 
-SEEDS = range(20)
+SEEDS, RUNS, DRAWS = range(20), 500, 100_000
+METHODS = "coverage", "nsga2", "random"
 CUBE = {f"x{n}": closecall.Input(0, 1) for n in range(1, 6)}
 
 
-def reference(system, inputs, draws=100_000):
+def reference(system, inputs, draws=DRAWS):
     """The failing points of a dense independent sample, in the unit cube."""
     low, high = bounds(inputs)
     cube = np.random.default_rng(12345).random((draws, len(inputs)))
     return cube[system(low + cube * (high - low)) <= 0]
 
 
-def spread(system, inputs, failing, method, seed, runs=500):
-    """Cells of 5 bins an input, and the mean distance from a reference failure to a found one (1 if there is none)."""
+def failures(system, inputs, method, seed):
+    """On a scene, `nsga2` is the campaign's own, which also sees the scene's objectives."""
+    if isinstance(system, Scene):
+        if method == "nsga2":
+            return system.searched(seed, RUNS)
+        system.seeded(seed)
+    return closecall.search(system, inputs, runs=RUNS, method=method, seed=seed).failures
+
+
+def spread(points, inputs, failing):
+    """Distinct cells, and the mean distance from a reference failure to one of these (1 if there is none)."""
     low, high = bounds(inputs)
-    found = (closecall.search(system, inputs, runs=runs, method=method, seed=seed).failures - low) / (high - low)
-    cells = np.unique(np.minimum(found * 5, 4).astype(int), axis=0)
+    found = (points - low) / (high - low)
+    cells = np.unique(np.minimum(found * BINS, BINS - 1).astype(int), axis=0)
     return len(cells), KDTree(found).query(failing)[0].mean() if len(found) else 1.0
 
 
@@ -32,11 +42,11 @@ def main():
     scene = Scene("aeb.yaml")
     problems = {"aeb.yaml": (scene, scene.inputs), "ellipsoids": (ellipsoids, CUBE), "boxes": (tilted_boxes, CUBE)}
     for name, (system, inputs) in problems.items():
-        failing = reference(system, inputs)
-        methods = "coverage", "nsga2", "random"
-        results = {m: np.array([spread(system, inputs, failing, m, seed) for seed in SEEDS]) for m in methods}
-        print(f"{name}: {len(failing) / 100_000:.2%} fails")
-        for method, rows in results.items():
+        failing, results = reference(system, inputs), {}
+        print(f"{name}: {len(failing) / DRAWS:.2%} fails")
+        for method in METHODS:
+            rows = np.array([spread(failures(system, inputs, method, seed), inputs, failing) for seed in SEEDS])
+            results[method] = rows
             (cells, distance), (low, high) = np.median(rows, 0), np.quantile(rows[:, 0], [0.25, 0.75])
             p = stats.mannwhitneyu(rows, results["coverage"]).pvalue.max()
             print(

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from closecall.campaign.file import load_campaign
 from closecall.campaign.plan import Plan
 from closecall.campaign.runs import Runs
@@ -18,7 +20,8 @@ class Scene:
     """Every run gets fresh sensor noise, and the same seed gives the same noise."""
 
     def __init__(self, file, *overrides):
-        self._plan = Plan(load_campaign(CONFIG / file, overrides))
+        self._campaign = load_campaign(CONFIG / file, overrides)
+        self._plan = Plan(self._campaign)
         self._engine = LocalEngine(self._plan.scene)
         self.inputs, self.guide = self._plan.inputs, self._plan.guide
         self._next_run = 0
@@ -31,6 +34,17 @@ class Scene:
         scenarios = self._plan.scenarios(points, self._next_run)
         self._next_run += len(points)
         return self._plan.feedback(Runs.joined(list(self._engine.run(scenarios, lambda: False))))
+
+    def searched(self, seed, runs):
+        """The failing points that the campaign's own method finds."""
+        method, points, failed = Plan(self._campaign.model_copy(update={"seed": seed})).method, [], []
+        self.seeded(seed)
+        while len(points) < runs:
+            asked = method.ask()[:runs]
+            method.tell(feedback := self.feedback(asked))
+            points.extend(asked)
+            failed.extend(feedback.failed)
+        return np.array(points[:runs])[failed[:runs]]
 
     def __call__(self, points):
         return self.feedback(points).margin

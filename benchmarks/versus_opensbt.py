@@ -10,16 +10,13 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+from coverage_search import CUBE, METHODS, RUNS, failures, reference, spread
 from island_problems import tilted_boxes
 from measuring import measure, run_command, summary_of
 from scene_problems import Scene
-from scipy.spatial import KDTree
 from scipy.stats import mannwhitneyu
 
-import closecall
 from closecall.methods.base import bounds
-
-RUNS = 500
 
 
 def ask_peer(peer, request, answer=None):
@@ -49,34 +46,18 @@ def peer_failures(peer, job, system, inputs, seed):
     return np.array(points[:RUNS])[failed[:RUNS]]
 
 
-def compare_coverage(peer, title, system, inputs, seeds):
-    low, high = bounds(inputs)
-    dense = np.random.default_rng(0).random((100_000, len(low)))
-    reference = dense[system(low + dense * (high - low))[0] <= 0]
-
-    def scores(failures):
-        """Distinct failing cells, and the coverage inverted distance, which is 1 with no failure."""
-        unit = (failures - low) / (high - low)
-        cells = len(np.unique(np.minimum(unit * 5, 4).astype(int), axis=0))
-        return cells, KDTree(unit).query(reference)[0].mean() if len(unit) else 1.0
-
-    def ours(method, seed):
-        def margins_first(points):
-            margin, objectives = system(points)
-            return margin if method != "nsga2" else np.column_stack([margin, objectives])
-
-        return closecall.search(margins_first, inputs, runs=RUNS, method=method, seed=seed).failures
-
-    found = {f"closecall {it}": [ours(it, seed) for seed in seeds] for it in ("coverage", "nsga2", "random")}
+def compare_coverage(peer, title, system, with_objectives, inputs, seeds):
+    failing = reference(system, inputs)
+    found = {f"closecall {it}": [failures(system, inputs, it, seed) for seed in seeds] for it in METHODS}
     for name, job in ("OpenSBT NSGA-II", "plain"), ("OpenSBT NSGA-II-DT", "tree"):
-        found[name] = [peer_failures(peer, job, system, inputs, seed) for seed in seeds]
-    table = {name: np.array([scores(it) for it in each]) for name, each in found.items()}
+        found[name] = [peer_failures(peer, job, with_objectives, inputs, seed) for seed in seeds]
+    table = {name: np.array([spread(it, inputs, failing) for it in each]) for name, each in found.items()}
     for name, rows in table.items():
         p = mannwhitneyu(table["closecall coverage"], rows).pvalue
         against = "" if name == "closecall coverage" else f"{p[0]:.0e}, {p[1]:.0e}"
         cells, distance = np.median(rows, axis=0)
-        failures = np.median([len(it) for it in found[name]])
-        print(f"| {title} | {name} | {failures:.0f} | {cells:.0f} | {distance:.3f} | {against} |", flush=True)
+        count = np.median([len(it) for it in found[name]])
+        print(f"| {title} | {name} | {count:.0f} | {cells:.0f} | {distance:.3f} | {against} |", flush=True)
 
 
 def compare_throughput(peer, seeds):
@@ -96,7 +77,7 @@ def compare_throughput(peer, seeds):
 
 
 def main(other_python, seeds):
-    scene, unit_box = Scene("aeb.yaml"), {f"x{n}": closecall.Input(0, 1) for n in range(5)}
+    scene = Scene("aeb.yaml")
 
     def brake(points):
         feedback = scene.feedback(points)
@@ -112,8 +93,8 @@ def main(other_python, seeds):
     ):
         compare_throughput(peer, seeds[:5])
         print(f"| Problem | Search | Failures | Cells | Distance | p against coverage |\n{'|---' * 6}|")
-        compare_coverage(peer, "aeb.yaml", brake, scene.inputs, seeds)
-        compare_coverage(peer, "Four islands", islands, unit_box, seeds)
+        compare_coverage(peer, "aeb.yaml", scene, brake, scene.inputs, seeds)
+        compare_coverage(peer, "Four islands", tilted_boxes, islands, CUBE, seeds)
 
 
 if __name__ == "__main__":

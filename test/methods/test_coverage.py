@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from coverage_search import CUBE, reference, spread
+from coverage_search import CUBE, METHODS, failures, reference, spread
 from island_problems import tilted_boxes
 
 import closecall
@@ -8,7 +8,7 @@ import closecall
 
 def test_it_covers_islands_far_better_than_the_other_searches():
     failing = reference(tilted_boxes, CUBE, 30_000)
-    ours, *others = (spread(tilted_boxes, CUBE, failing, method, 1) for method in ("coverage", "nsga2", "random"))
+    ours, *others = (spread(failures(tilted_boxes, CUBE, method, 1), CUBE, failing) for method in METHODS)
     assert ours[0] >= 5 * max(cells for cells, _ in others)
     assert ours[1] <= 0.7 * min(distance for _, distance in others)
 

@@ -11,7 +11,7 @@ from closecall.campaign.scenario_table import read_scenarios
 from closecall.campaign.settings import Campaign
 from closecall.errors import BadInput
 from closecall.methods.base import Feedback, Method, bounds
-from closecall.methods.settings import MAX_RUNS, Estimate, Table
+from closecall.methods.settings import MAX_RUNS, Estimate, Nsga2, Table
 from closecall.methods.table import TableOfPoints
 from closecall.scene.noise import run_seeds
 
@@ -47,6 +47,8 @@ class Plan:
             self.inputs = {name: ranges.get(name, Range()).for_method(specs[name]) for name in self._varied}
             if isinstance(campaign.method, Estimate):
                 self.method = self._estimate(campaign.method)
+            elif isinstance(campaign.method, Nsga2):
+                self.method = self._nsga2(campaign.method)
             else:
                 self.method = campaign.method.build(self.inputs, self.runs, campaign.seed)
 
@@ -72,6 +74,12 @@ class Plan:
         inputs = np.tile(self._fixed, (len(points), 1))
         inputs[:, [self.input_names.index(name) for name in self._varied]] = points
         return inputs
+
+    def _nsga2(self, settings: Nsga2) -> Method:
+        if settings.failures_first is None:
+            on_objectives = "margin" in self.scene.objectives or self.scene.settings.follows_a_study
+            settings = settings.model_copy(update={"failures_first": not on_objectives})
+        return settings.build(self.inputs, self.runs, self.campaign.seed)
 
     def _estimate(self, settings: Estimate) -> Method:
         for name, given in self.inputs.items():

@@ -36,6 +36,11 @@ class Nsga2(MethodSettings):
     mutation_sigma: dict[str, Annotated[float, Field(ge=0)]] = Field(
         default_factory=dict, description="Deviations by input, in its own unit, in place of the share"
     )
+    failures_first: bool | None = Field(
+        None,
+        description="Rank failures before passes, and passes by their margin. By default on, unless the margin is "
+        "among the objectives or these are the published ones",
+    )
 
     def build(self, inputs: dict[str, "Input"], runs: int | None, seed: int) -> "Method":
         from closecall.methods.nsga2 import Nsga2Search

@@ -118,6 +118,10 @@ class PedestrianSettings(SceneSettings):
         watches_only = self.brakes.name == "none" and self.detector.name not in ("mock", "none")
         return self.fail_on or ("late_detection" if watches_only else "contact")
 
+    @property
+    def follows_a_study(self) -> bool:
+        return self.objectives == "published"
+
     def perception(self) -> Part | None:
         match self.detector:
             case NoDetector():

@@ -35,6 +35,11 @@ class SceneSettings(Settings):
     @abstractmethod
     def build(self) -> "Scene": ...
 
+    @property
+    def follows_a_study(self) -> bool:
+        """Whether the objectives are a study's, so that a search ranks by them alone, as the study did."""
+        return False
+
     def perception(self) -> Part | None:
         """Without one, the control part is given the true actors."""
         return None
