@@ -73,7 +73,7 @@ def ladders(towns, scratch):
                 except BadInput:  # no two of its routes conflict
                     found = []
                 seconds.append(time.process_time() - began)
-                short += [f"{site.id} ({len(arms(site.connectors)[0])} roads in): {len(found)}"] * (len(found) < steps)
+                short += [f"{site.id} ({len(arms(site.connectors))} roads in): {len(found)}"] * (len(found) < steps)
             reached = f"{len(sites) - len(short)} of {len(sites)} junctions"
             print(
                 f"{town}, {steps} steps: {reached}; CPU median {median(seconds):.1f} s, most {max(seconds):.1f} s",

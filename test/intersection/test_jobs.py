@@ -101,7 +101,7 @@ def test_finding_nothing_is_not_called_impossible_and_writes_nothing(tmp_path):
         ({"stop_signs": [9]}, "its roads are 1, 2, 3"),
         ({"horizon": 35.1}, "horizon"),
         ({"cars": {}}, "cars"),
-        ({"cars": {"a": {"route": 541}}}, "line 3: cars.a.route: give the lane and where it goes"),
+        ({"cars": {"a": {"route": "3:-1"}}}, "'3:-1' does not name one route. From lane 3:-1 there are"),
         ({"cars": {"a": {"route": "7:1 left"}}}, "^a: .*lane 7:1 does not lead into it"),
         ({"cars": {"ego": ONCOMING}}, "the name ego is taken"),
         ({"cars": {"<script>": ONCOMING}}, "cars"),

@@ -52,7 +52,7 @@ def roads(
         except BadInput as error:
             typer.echo(f"{id:<10}cannot be used: {error}")
             continue
-        centre, count = site.area.centroid, len(arms(site.connectors)[0])
+        centre, count = site.area.centroid, len(arms(site.connectors))
         rules = likely_rules(site) if count > 2 else "-"
         typer.echo(f"{id:<10}{centre.x:>9.1f}{centre.y:>9.1f}{count:>10}{len(site.connectors):>8}  {rules}")
     if picture:

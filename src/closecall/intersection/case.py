@@ -17,6 +17,7 @@ HARDEST_BRAKING, HARDEST_ACCELERATION = -8.0, 4.0  # m/s²
 NOTICEABLE = 0.5  # s; events closer than this are simultaneous
 STOPPED = 0.5  # m/s
 ARRIVAL = 4.0  # m from the front bumper to the junction
+OVERLAP = 0.5  # m² that two connectors must share for their routes to conflict
 
 MOST_CARS = 60
 LONGEST_HORIZON = 300.0  # s
@@ -26,6 +27,7 @@ EGO = "ego"
 Kind = Literal["all_way_stop", "open_four_way", "t_junction", "y_junction"]
 Rule = Literal["STOP", "INSIDE", "RIGHT", "LEFT", "TURNER", "MINOR", "COMMITTED"]
 Turn = Literal["left", "straight", "right"]
+Arm = tuple[str, bool]  # a road, and whether its traffic runs along its reference line
 Outline = Annotated[list[tuple[float, float]], Field(min_length=4)]
 Poses = Annotated[list[tuple[float, float, float]], Field(min_length=2)]  # x, y, heading in degrees, unwrapped
 Speeds = Annotated[list[float], Field(min_length=2)]  # m/s, one every PIECE from time zero
@@ -65,7 +67,7 @@ class Connector(Record):
         return self.approach.rpartition(":")[0]
 
     @property
-    def arm(self) -> tuple[str, bool]:
+    def arm(self) -> Arm:
         """Shared by approaches that lie side by side. One road can be two arms, if both its ends are here."""
         return self.road, ":-" in self.approach
 
@@ -74,9 +76,18 @@ class Connector(Record):
         return shapely.make_valid(shapely.Polygon(self.outline), method="structure", keep_collapsed=False)
 
 
-def arms(connectors: list[Connector]) -> tuple[set[tuple[str, bool]], set[tuple[str, bool]]]:
-    """All the arms by which traffic comes in, and those from which it can go straight on."""
-    return {each.arm for each in connectors}, {each.arm for each in connectors if each.turn == "straight"}
+def area_of(connectors: list[Connector]) -> shapely.Geometry:
+    return shapely.union_all([connector.polygon() for connector in connectors])
+
+
+def arms(connectors: list[Connector]) -> set[Arm]:
+    """Those by which traffic comes in."""
+    return {each.arm for each in connectors}
+
+
+def through_arms(connectors: list[Connector]) -> set[Arm]:
+    """Those from which traffic can go straight on."""
+    return {each.arm for each in connectors if each.turn == "straight"}
 
 
 class Vehicle(Record):

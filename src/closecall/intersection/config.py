@@ -1,6 +1,6 @@
 """The YAML files that `new` and `extend` read, and the empty junction that a first one describes."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
@@ -21,6 +21,7 @@ from closecall.intersection.case import (
     Vehicle,
     Width,
     arms,
+    through_arms,
 )
 from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import MAPS
@@ -28,18 +29,11 @@ from closecall.settings import Settings
 
 VIEW = 60.0  # m of each road that pictures show
 
-
 AnyCaseRule = Annotated[Rule, BeforeValidator(lambda value: value.upper() if isinstance(value, str) else value)]
 
 
-def _whole_route(given: Any) -> Any:
-    if isinstance(given, int):  # YAML reads a bare 9:1 as 541
-        raise ValueError("give the lane and where it goes, as in `9:1 left` or `9:1 to 45:-1`")
-    return given
-
-
 class VehicleSettings(Settings):
-    route: Annotated[str, BeforeValidator(_whole_route)]  # "9:1 to 45:-1", or "9:1 left"
+    route: str  # "9:1 to 45:-1", or "9:1 left"
     spawn: Spawn = 25.0
     speed_limit: SpeedLimit = 8.0
     length: Length = 4.18
@@ -78,10 +72,9 @@ class FirstCase(Extension):
 
 def likely_rules(junction: Junction) -> Kind:
     """Maps seldom say which signs govern a junction, so go by its shape."""
-    every, through = arms(junction.connectors)
-    if len(every) >= 4:
+    if len(arms(junction.connectors)) >= 4:
         return "all_way_stop"
-    return "t_junction" if 1 <= len(through) <= 2 else "y_junction"
+    return "t_junction" if 1 <= len(through_arms(junction.connectors)) <= 2 else "y_junction"
 
 
 def empty_case(
@@ -102,7 +95,7 @@ def empty_case(
 
 
 def _signed_approaches(junction: Junction, rules: Kind, roads: list[str] | None) -> list[str]:
-    every, through = arms(junction.connectors)
+    every, through = arms(junction.connectors), through_arms(junction.connectors)
     if rules == "t_junction" and not 1 <= len(through) <= 2:
         which = f"{len(through)} roads have" if through else "no road has"
         raise BadInput(

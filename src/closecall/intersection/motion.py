@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from closecall.arrays import Floats
+from closecall.arrays import Flags, Floats
 from closecall.intersection.case import PIECE, Case, Vehicle
+from closecall.intersection.roads.curves import distances_along
 
 
 class Body:
@@ -19,11 +20,11 @@ class Body:
         self.vehicle = vehicle
         self._x, self._y, degrees = np.array(vehicle.path).T
         self._heading = np.radians(degrees)
-        chords = np.append(0, np.hypot(np.diff(self._x), np.diff(self._y)).cumsum())
+        chords = distances_along(self._x, self._y)
         self._along = chords if along is None else along
         self.end = float(self._along[-1])  # the vehicle leaves the scene here
-        self.radius = float(np.hypot(vehicle.length, vehicle.width) / 2)
-        self._travel = chords + self.radius * np.append(0, np.abs(np.diff(self._heading)).cumsum())
+        radius = np.hypot(vehicle.length, vehicle.width) / 2
+        self._travel = chords + radius * np.append(0, np.abs(np.diff(self._heading)).cumsum())
 
     def pose(self, s: ArrayLike) -> tuple[Any, Any, Any]:
         """x, y and heading in radians, each shaped like `s`."""
@@ -75,7 +76,7 @@ class Motion:
         rest = np.clip(at, 0, self.distances[-1]) - self.distances[piece]
         first = self.speeds[piece]
         last = np.sqrt(np.maximum(first**2 + 2 * self.accelerations[piece] * rest, 0))
-        since = 2 * rest / np.maximum(first + last, 1e-300)
+        since = 2 * rest / np.maximum(first + last, 1e-300)  # no distance takes no time, also at rest
         return np.where(at <= self.distances[-1], self.times[piece] + since, np.inf)
 
 
@@ -101,7 +102,7 @@ class Track(NamedTuple):
     heading: Floats  # degrees, counter-clockwise from +x, unwrapped
     speed: Floats
     distance: Floats
-    present: NDArray[np.bool_]
+    present: Flags
 
 
 def sample(trip: Trip, times: Floats) -> Track:

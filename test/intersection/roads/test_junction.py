@@ -113,7 +113,7 @@ def test_a_broken_map_is_refused_with_its_cause(tmp_path, text, cause):
 def test_a_map_past_the_size_limit_is_refused(tmp_path):
     with (tmp_path / "huge.xodr").open("wb") as file:
         file.truncate(network.LARGEST + 1)
-    with pytest.raises(BadInput, match="at most 200 MB"):
+    with pytest.raises(BadInput, match="limit of 200,000,000 bytes"):
         Network(tmp_path / "huge.xodr")
 
 
@@ -146,6 +146,17 @@ def test_a_roundabout_drawn_as_a_ring_of_one_way_roads_is_refused(tmp_path):
     ring, _, _ = one_way("ring", "-1", end, heading, [(1 / 15, 30 * math.pi - 20)], "J", "J")
     with pytest.raises(BadInput, match="this is a roundabout"):
         load(tmp_path, f'<OpenDRIVE>{inside}{ring}<junction id="J">{connection("ring", "a")}</junction></OpenDRIVE>')
+
+
+def test_the_turning_loop_of_a_dead_end_is_no_roundabout(tmp_path):
+    way_in, edge, _ = one_way("in", "-1", -50 + 0j, 0, [(0, 50)], "", "J")
+    there, start, _ = one_way("there", "J", edge, 0, [(0, 5)], "in", "loop")
+    loop, end, back = one_way("loop", "-1", start, 0, [(1 / 10, 10 * math.pi)], "J", "J")
+    again, end, _ = one_way("again", "J", end, back, [(0, 5)], "loop", "out")
+    roads = way_in + there + loop + again + one_way("out", "-1", end, back, [(0, 50)], "J", "")[0]
+    table = connection("in", "there") + connection("loop", "again")
+    site = load(tmp_path, f'<OpenDRIVE>{roads}<junction id="J">{table}</junction></OpenDRIVE>')
+    assert list(site.chains) == ["in:-1 to loop:-1", "loop:-1 to out:-1"]
 
 
 def test_a_roundabout_drawn_as_one_junction_is_refused(tmp_path):

@@ -7,11 +7,10 @@ import numpy as np
 import shapely
 
 from closecall.arrays import Floats
-from closecall.intersection.case import ARRIVAL, STOPPED, Frame
+from closecall.intersection.case import ARRIVAL, OVERLAP, STOPPED, Frame
 from closecall.intersection.check.intervals import NEVER, Bracket, first_touch
 from closecall.intersection.motion import Body, Motion, Trip
 
-OVERLAP = 0.5  # m² that two connectors must share
 GLANCE = 0.05  # s between the samples that find where two vehicles come nearest
 
 
@@ -20,14 +19,15 @@ class Survey:
 
     def __init__(self, frame: Frame) -> None:
         self.frame = frame
-        self.regions = {connector.route: connector.polygon() for connector in frame.connectors}
-        self.regions[""] = shapely.union_all(list(self.regions.values()))
+        self._regions = {connector.route: connector.polygon() for connector in frame.connectors}
+        self._regions[""] = shapely.union_all(list(self._regions.values()))  # the junction's area
         self._distances: dict[tuple[object, ...], Bracket] = {}
         self._overlaps: dict[tuple[str, str], bool] = {}
 
     def overlap(self, first: str, second: str) -> bool:
+        """Of two routes' connectors."""
         if (first, second) not in self._overlaps:
-            shared = self.regions[first].intersection(self.regions[second]).area
+            shared = self._regions[first].intersection(self._regions[second]).area
             self._overlaps[first, second] = first == second or shared > OVERLAP
         return self._overlaps[first, second]
 
@@ -42,7 +42,7 @@ class Survey:
         """How far along the path an event lies."""
         key = (tuple(body.vehicle.path), body.vehicle.length, body.vehicle.width, kind, route)
         if key not in self._distances:
-            self._distances[key] = _locate(body, kind, self.regions[route])
+            self._distances[key] = _locate(body, kind, self._regions[route])
         return self._distances[key]
 
 
@@ -54,6 +54,7 @@ def _locate(body: Body, kind: str, region: shapely.Geometry) -> Bracket:
     gap = _gap_to(region, body)
     if kind in ("enter", "on"):
         return first_touch(gap, body.travel, body.end)
+    # The last touch is the first one on the way back. An event that the path does not outlast never happens.
     back = first_touch(lambda s: gap(body.end - s), lambda s: body.travel(body.end - s), body.end)
     if back == NEVER or back.high == 0:
         return NEVER

@@ -11,8 +11,9 @@ from closecall.arrays import Floats
 from closecall.intersection.case import NOTICEABLE
 
 RESOLUTION = 2e-4  # m; shapes that pass closer than this may or may not touch
-MOST_CELLS = 20_000
-SPLIT = 4
+FIRST_CELLS, SPLIT = 32, 4
+MOST_CELLS = 20_000  # at once; shapes that stay very near for long are left undecided
+NARROWEST = 1e-9  # of a cell, so that a jump in `travel` ends the splitting too
 
 
 class Truth(IntEnum):
@@ -59,16 +60,17 @@ def first_touch(gap: Callable[[Floats], Floats], travel: Callable[[Floats], Floa
     at_start, at_end = gap(np.array([0.0, end]))
     if at_start <= 0:
         return Bracket(0.0, 0.0)
+    # The least x that is known to touch, and the least that could not be cleared.
     sure = doubt = end if at_end <= 0 else math.inf
-    width = end / 32
-    starts: Floats = np.arange(32.0) * width
+    width = end / FIRST_CELLS
+    starts: Floats = np.arange(float(FIRST_CELLS)) * width
     while len(starts):
         middles = starts + width / 2
         gaps, travelled = gap(middles), travel(middles)
         slack = np.maximum(abs(travelled - travel(starts)), abs(travel(starts + width) - travelled))
         sure = min(sure, middles[gaps <= 0].min(initial=math.inf))
         unclear = (gaps <= slack) & (starts < sure)
-        given_up = unclear & ((slack < RESOLUTION) | (width < 1e-9) | (len(starts) > MOST_CELLS))
+        given_up = unclear & ((slack < RESOLUTION) | (width < NARROWEST) | (len(starts) > MOST_CELLS))
         doubt = min(doubt, starts[given_up].min(initial=math.inf))
         width /= SPLIT
         starts = (starts[unclear & ~given_up, None] + np.arange(SPLIT) * width).ravel()

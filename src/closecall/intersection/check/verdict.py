@@ -15,7 +15,7 @@ from closecall.intersection.check.intervals import Bracket, Truth
 from closecall.intersection.check.rules import Party, breaches
 from closecall.intersection.motion import Trip
 
-TOLERANCE = 1e-6
+TOLERANCE = 1e-6  # m/s and m/s² beyond a limit, for rounding
 
 
 class Finding(NamedTuple):
@@ -39,6 +39,7 @@ def judge(survey: Survey, ego: Trip, cars: list[Trip]) -> list[Finding]:
 
 
 def own(survey: Survey, ego: Trip) -> list[Finding]:
+    """What the ego owes on an empty road: its limits, the stop sign, and getting through in time."""
     findings = limits(ego) + stop_sign(survey, ego)
     name, horizon = ego.vehicle.name, survey.frame.horizon
     left = survey.time(ego, "exit")
@@ -49,6 +50,7 @@ def own(survey: Survey, ego: Trip) -> list[Finding]:
 
 
 def pair(survey: Survey, ego: Trip, car: Trip) -> list[Finding]:
+    """What it owes one car."""
     return right_of_way(survey, ego, car) + collision(ego, car)
 
 

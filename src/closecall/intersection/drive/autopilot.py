@@ -7,13 +7,16 @@ import math
 from typing import NamedTuple
 
 from closecall.intersection.case import HARDEST_BRAKING
-from closecall.intersection.drive.view import Other, Site, View
+from closecall.intersection.drive.view import HALF_LANE, SAME_WAY, Other, Site, View
 
 KMH = 1 / 3.6
 ROAD_LIMIT = 30 * KMH
 TURN_MARGIN = 5 * KMH
-BEFORE_TURN = 5.0  # m
-HALF_LANE = 1.75  # m
+BEFORE_TURN = 5.0  # m before the junction at which it slows for a turn
+FIELD_OF_VIEW = math.radians(30)  # to each side
+TOO_NEAR, NEAR = 3.0, 6.0  # s to contact at which it drops back, and matches the leader's speed
+CRAWL = 5 * KMH
+STANDING, AT_THE_LINE = 0.05, 0.5  # m/s and m within which it has halted for a sign
 RESPONSE = 0.5  # s in which a difference from the target speed would be made up
 ACCELERATION, BRAKING = 3.0, 3.0  # m/s², in comfort
 
@@ -45,14 +48,14 @@ def autopilot(site: Site, temperament: Temperament, view: View, must_stop: bool)
         if gap < temperament.panic_gap:
             return HARDEST_BRAKING, must_stop
         time_to_contact = gap / max(speed - leader.seen.speed, 1.0)
-        if time_to_contact < 3:
+        if time_to_contact < TOO_NEAR:
             target = min(target, max(leader.seen.speed - temperament.drop_back, 0))
-        elif time_to_contact < 6:
-            target = min(target, max(leader.seen.speed, 5 * KMH))
+        elif time_to_contact < NEAR:
+            target = min(target, max(leader.seen.speed, CRAWL))
     acceleration = min(max((target - speed) / RESPONSE, HARDEST_BRAKING), ACCELERATION)
 
     if must_stop:
-        if speed < 0.05 and view.distance > sweep.stop - 0.5:
+        if speed < STANDING and view.distance > sweep.stop - AT_THE_LINE:
             return acceleration, False
         needed = speed**2 / (2 * max(sweep.stop - view.distance, 0.01))
         if needed >= BRAKING:
@@ -67,5 +70,5 @@ def _range(view: View, other: Other) -> float:
 def _notices(view: View, other: Other, sight: float) -> bool:
     """Only a car that drives in the ego's lane, nearly straight ahead."""
     bearing = math.atan2(other.seen.y - view.ego.y, other.seen.x - view.ego.x) - view.ego.heading
-    in_lane = other.placed.aside < HALF_LANE and other.placed.turned < math.radians(45)
-    return in_lane and _range(view, other) < sight and abs(math.remainder(bearing, math.tau)) < math.radians(30)
+    in_lane = other.placed.aside < HALF_LANE and other.placed.turned < SAME_WAY
+    return in_lane and _range(view, other) < sight and abs(math.remainder(bearing, math.tau)) < FIELD_OF_VIEW

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import numpy as np
-import shapely
 
 from closecall.errors import BadInput
-from closecall.intersection.case import Case, Frame
-from closecall.intersection.drive.view import Seen, Way
+from closecall.intersection.case import Case, Frame, area_of
+from closecall.intersection.drive.view import HALF_LANE, Seen, Way
 from closecall.intersection.motion import Body, Motion, Trip
 from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import Network
@@ -15,14 +14,13 @@ from closecall.scene.actors import EGO, ID, LENGTH, VX, VY, WIDTH, YAW, Actor, A
 from closecall.scene.clock import TICK
 
 JITTER = 0.02  # m/s of a body at rest
-ASTRAY = 1.75  # m from the centre line: half a lane
 SAME_AREA = 0.02  # of a junction's area that may differ between two releases of a map
 
 
 def is_astray(way: Way, ego: Actor) -> bool:
     """Whether it has left its route before it is through the junction."""
     placed = way.place(Seen.of(ego))
-    return placed.aside > ASTRAY and placed.distance < way.sweep.exit
+    return placed.aside > HALF_LANE and placed.distance < way.sweep.exit
 
 
 def observed_trips(case: Case, way: Way, start: Actors, states: list[Actor]) -> tuple[Trip, list[Trip]]:
@@ -45,7 +43,7 @@ def observed_trips(case: Case, way: Way, start: Actors, states: list[Actor]) -> 
 
 def has_junction(opendrive: str, frame: Frame) -> bool:
     """By its shape and place, since releases of one town number their junctions differently."""
-    area = shapely.union_all([connector.polygon() for connector in frame.connectors])
+    area = area_of(frame.connectors)
     network = Network(Path("the simulator's map"), opendrive.encode())
     for id in network.junctions:
         try:

@@ -8,7 +8,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from closecall.intersection.case import Connector
-from closecall.intersection.drive.view import Other, Site, View
+from closecall.intersection.check.rules import side
+from closecall.intersection.drive.view import SAME_WAY, Other, Site, View
 
 
 class Parameters(NamedTuple):
@@ -24,6 +25,7 @@ class Parameters(NamedTuple):
     lateral_acceleration: float = 0.2
     lateral_brake: float = 0.8
     margin: float = 0.1
+    standing_speed: float = 0.01  # m/s
 
 
 class Duty(Enum):
@@ -60,7 +62,7 @@ def restrain(
     """The acceleration that is allowed, and the duty toward each car for the next tick."""
     duties, brake = dict(duties), False
     for other in view.others:
-        response = p.other_response if other.seen.speed > 0.01 else p.standing_response
+        response = p.other_response if other.seen.speed > p.standing_speed else p.standing_response
         brake |= not _safe_in_lane(site, p, view, other, response)
         if approaches := _approaches(site, p, view, other, response):
             if duty := safe_at_conflict(*approaches, p):
@@ -77,9 +79,9 @@ def _safe_in_lane(site: Site, p: Parameters, view: View, other: Other, response:
     if placed.distance <= view.distance or placed.aside - (ego.width + car.width) / 2 >= p.margin + drift:
         return True
     gap = placed.distance - view.distance - (ego.length + car.length) / 2
-    if placed.turned < math.radians(45):
+    if placed.turned < SAME_WAY:
         return gap >= following_gap(view.ego.speed, other.seen.speed, p.ego_response, p)
-    if placed.turned > math.radians(135) and placed.aside < (ego.width + car.width) / 2:
+    if placed.turned > math.pi - SAME_WAY and placed.aside < (ego.width + car.width) / 2:
         own = stopping_distance(view.ego.speed, p.ego_response, p.acceleration, p.brake_correct)
         crossing = site.geometry.conflict(site.ego.sweep, other.way.sweep)
         return crossing or gap >= own + stopping_distance(other.seen.speed, response, p.acceleration, p.brake_min)
@@ -117,7 +119,7 @@ def _has_priority(site: Site, own: Connector, other: Connector) -> bool:
     through = site.through_arms
     if site.frame.rules == "t_junction" and (own.arm in through) != (other.arm in through):
         return own.arm in through
-    return 150 < (own.heading - other.heading) % 360 < 210 and other.turn == "left" and own.turn != "left"
+    return side(own, other) == "opposite" and other.turn == "left" and own.turn != "left"
 
 
 def safe_at_conflict(ego: Approach, car: Approach, p: Parameters) -> Duty | None:

@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 import shapely
 
-from closecall.intersection.case import Case, Vehicle, arms
+from closecall.intersection.case import Case, Vehicle, through_arms
 from closecall.intersection.generate.sweep import Geometry, Sweep
 from closecall.scene.actors import VX, VY, YAW, Actor, X, Y
+
+HALF_LANE = 1.75  # m
+SAME_WAY = math.radians(45)  # a vehicle that is turned no further from a path is driving along it
 
 
 class Seen(NamedTuple):
@@ -51,7 +54,7 @@ class Site:
     def __init__(self, case: Case) -> None:
         self.frame, self.geometry = case.frame, Geometry(case.frame)
         self.ego, *self.cars = (Way(each, self.geometry.sweep(each)) for each in (case.frame.ego, *case.cars))
-        _, self.through_arms = arms(case.frame.connectors)
+        self.through_arms = through_arms(case.frame.connectors)
         self.connector = case.frame.connector(case.frame.ego.route)
 
     def view(self, ego: Seen, cars: dict[int, Seen]) -> "View":
@@ -61,7 +64,9 @@ class Site:
 
 
 class Other(NamedTuple):
-    number: int
+    """A car as the ego sees it."""
+
+    number: int  # its place in the case's list
     way: Way
     seen: Seen
     placed: Placed  # on the ego's path

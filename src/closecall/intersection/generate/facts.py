@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
-from closecall.intersection.case import PIECE, arms
+from closecall.intersection.case import PIECE, through_arms
 from closecall.intersection.constraints import Event
 from closecall.intersection.generate.problem import PASSING, SEPARATING, Mover, Problem
 from closecall.intersection.generate.profile import SHORT
@@ -64,7 +64,7 @@ class Facts:
         frame, name = self.problem.frame, mover.name
         connector = frame.connector(mover.vehicle.route)
         yield f"heading({name},{round(connector.heading * 1000)}). turn({name},{connector.turn})."
-        if connector.arm in arms(frame.connectors)[1]:
+        if connector.arm in through_arms(frame.connectors):
             yield f"through({name})."
         if not mover.old and name not in (PASSING, SEPARATING):
             yield f"added({name})."

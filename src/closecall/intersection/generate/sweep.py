@@ -4,53 +4,61 @@ from functools import cached_property
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
-from closecall.arrays import Floats
+from closecall.arrays import Flags, Floats
 from closecall.errors import BadInput
-from closecall.intersection.case import ARRIVAL, Frame, Vehicle
+from closecall.intersection.case import ARRIVAL, OVERLAP, Frame, Vehicle, area_of
 from closecall.intersection.motion import Body
 
 STRIDE = 0.2  # m between trial positions; bisection takes it from there
 CELL = 0.5  # m of path in one cell of the contact grid
 STAIR = 3  # cells in one step of a staircase
 CLEARANCE = 0.25, 0.15  # m added to each end and each side of a vehicle
-SHARED_AREA = 0.5  # m²
+STOP_SHORT = 1.0  # m before entering at which a vehicle halts for a sign
+BISECTIONS = 7  # of a stride, which leaves under 2 mm
+_JUNCTION = ""  # no route has this name
 
 Staircase = list[tuple[float, float]]  # the leader reaches the first distance before the follower reaches the second
 
 
 class Sweep:
-    """One vehicle's events, in metres from its start."""
+    """One vehicle's events, in metres from its start. `on` and `off` are by route, for the connectors it touches."""
 
     def __init__(self, vehicle: Vehicle, regions: dict[str, shapely.Geometry], area: shapely.Geometry) -> None:
         self.vehicle, self.body = vehicle, Body(vehicle)
-        s = np.append(np.arange(0, self.body.end, STRIDE), self.body.end)
+        spans = self._spans(area, regions)
+        self.enter, self.exit = spans.pop(_JUNCTION)
+        self.on = {route: on for route, (on, _) in spans.items()}
+        self.off = {route: off for route, (_, off) in spans.items()}
+        self.arrive = self._arrival(area)
+        self.stop = max(self.enter - STOP_SHORT, (self.arrive + self.enter) / 2)
+
+    def _spans(self, area: shapely.Geometry, regions: dict[str, shapely.Geometry]) -> dict[str, tuple[float, float]]:
+        """Where the vehicle first and last touches the junction, and each connector that it touches at all."""
+        vehicle, s = self.vehicle, np.append(np.arange(0, self.body.end, STRIDE), self.body.end)
         shapes = shapely.polygons(self.body.corners(s))
         inside = shapely.intersects(area, shapes)
         if inside[0]:
             raise BadInput(f"{vehicle.name} starts in the junction: a spawn of {vehicle.spawn:g} m is too short")
         if inside[-1] or not inside.any():
             raise BadInput(f"the map ends before {vehicle.name} is through the junction on {vehicle.route}")
-        routes = list(regions)
-        targets = np.array([area, *regions.values()])
+        names, targets = [_JUNCTION, *regions], np.array([area, *regions.values()])
         touching = np.zeros((len(targets), len(s)), bool)
         touching[:, inside] = shapely.intersects(targets[:, None], shapes[inside])
         hit = np.flatnonzero(touching.any(axis=1))
         first, last = touching[hit].argmax(axis=1), len(s) - 1 - touching[hit, ::-1].argmax(axis=1)
-        edges = self._bisect(np.tile(targets[hit], 2), s[np.append(first - 1, last + 1)], s[np.append(first, last)])
-        (self.enter, *on), (self.exit, *off) = edges.reshape(2, -1).tolist()
-        self.on = {routes[i - 1]: distance for i, distance in zip(hit[1:], on, strict=True)}
-        self.off = {routes[i - 1]: distance for i, distance in zip(hit[1:], off, strict=True)}
-        near = np.arange(max(self.enter - 4 * ARRIVAL, 0), self.enter + 1, STRIDE)
-        self.arrive = float(np.interp(-ARRIVAL, -self._least_so_far(area, near), near))
-        self.stop = max(self.enter - 1, (self.arrive + self.enter) / 2)
+        starts = self._bisect(targets[hit], clear=s[first - 1], touching=s[first]).tolist()
+        ends = self._bisect(targets[hit], clear=s[last + 1], touching=s[last]).tolist()
+        return {names[i]: (start, end) for i, start, end in zip(hit, starts, ends, strict=True)}
 
-    def _least_so_far(self, area: shapely.Geometry, s: Floats) -> Floats:
-        return np.minimum.accumulate(shapely.distance(area, shapely.points(self.body.bumper(s))))
+    def _arrival(self, area: shapely.Geometry) -> float:
+        """Where the bumper first comes within ARRIVAL. A bending approach takes longer than that, so look well back."""
+        s = np.arange(max(self.enter - 4 * ARRIVAL, 0), self.enter + 1, STRIDE)
+        least_so_far = np.minimum.accumulate(shapely.distance(area, shapely.points(self.body.bumper(s))))
+        return float(np.interp(-ARRIVAL, -least_so_far, s))
 
     def _bisect(self, targets: np.ndarray, clear: Floats, touching: Floats) -> Floats:
-        for _ in range(7):
+        for _ in range(BISECTIONS):
             middle = (clear + touching) / 2
             hits = shapely.intersects(targets, shapely.polygons(self.body.corners(middle)))
             clear, touching = np.where(hits, clear, middle), np.where(hits, middle, touching)
@@ -69,7 +77,7 @@ class Geometry:
 
     def __init__(self, frame: Frame) -> None:
         self._regions = {connector.route: connector.polygon() for connector in frame.connectors}
-        self._area = shapely.union_all(list(self._regions.values()))
+        self._area = area_of(frame.connectors)
         shapely.prepare([self._area, *self._regions.values()])
         self._sweeps: dict[tuple[object, ...], Sweep] = {}
         self._stairs: dict[tuple[Sweep, Sweep], Staircase] = {}
@@ -84,7 +92,7 @@ class Geometry:
     def overlap(self, a: str, b: str) -> bool:
         if (a, b) not in self._shared:
             self._shared[a, b] = self._shared[b, a] = self._regions[a].intersection(self._regions[b]).area
-        return self._shared[a, b] > SHARED_AREA
+        return self._shared[a, b] > OVERLAP
 
     def conflict(self, a: Sweep, b: Sweep) -> bool:
         return b.vehicle.route in a.on and a.vehicle.route in b.on and self.overlap(a.vehicle.route, b.vehicle.route)
@@ -98,7 +106,7 @@ class Geometry:
         return self._stairs[leader, follower]
 
 
-def _meeting_cells(a: Sweep, b: Sweep) -> NDArray[np.bool_]:
+def _meeting_cells(a: Sweep, b: Sweep) -> Flags:
     """Which cells of a's path meet which of b's, by separating axes."""
     (centre_a, along_a, half_a), (centre_b, along_b, half_b) = a.cells, b.cells
     grid = abs(centre_a[:, None] - centre_b) <= abs(half_a) + abs(half_b)
@@ -112,7 +120,7 @@ def _meeting_cells(a: Sweep, b: Sweep) -> NDArray[np.bool_]:
     return grid
 
 
-def _stairs(grid: NDArray[np.bool_], leaders_end: float) -> Staircase:
+def _stairs(grid: Flags, leaders_end: float) -> Staircase:
     columns = np.flatnonzero(grid.any(axis=0))
     past = np.where(grid.any(axis=0), len(grid) - grid[::-1].argmax(axis=0), 0)  # the leader's first cell beyond
     stairs: Staircase = []

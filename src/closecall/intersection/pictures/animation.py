@@ -6,12 +6,13 @@ import numpy as np
 
 from closecall.arrays import Floats
 from closecall.intersection.case import Case
-from closecall.intersection.motion import Body, Motion, Track, Trip, car_trips, sample
+from closecall.intersection.motion import Track, car_trips, ego_trip, sample
 from closecall.intersection.pictures import canvas
 from closecall.intersection.pictures.canvas import BLUE, GREEN, INK, RED, View
 
 PERIOD = 0.2  # s between key frames
 MARGIN = 28.0  # m of road around the junction
+LEAVING = 10.0  # m; the loop starts again once every vehicle is this near the end of its path
 
 
 def animate(case: Case) -> str:
@@ -19,13 +20,9 @@ def animate(case: Case) -> str:
 
     It has no ids, so a page can hold many.
     """
-    frame, ego = case.frame, Body(case.frame.ego)
-    egos = {"passing witness": (Trip(ego, Motion(case.passing)), GREEN)}
-    if case.cars:
-        egos["separating witness"] = Trip(ego, Motion(case.separating)), RED
-    cars = car_trips(case)
-    trips = cars + [trip for trip, _ in egos.values()]
-    busy = max(float(trip.motion.time(trip.body.end - 10)) for trip in trips)
+    frame, cars = case.frame, car_trips(case)
+    passing, separating = ego_trip(case, case.passing), ego_trip(case, case.separating)
+    busy = max(float(trip.motion.time(trip.body.end - LEAVING)) for trip in (*cars, passing, separating))
     duration = float(np.ceil(min(busy, frame.horizon)))
     times = np.linspace(0, duration, round(duration / PERIOD) + 1)
 
@@ -33,8 +30,11 @@ def animate(case: Case) -> str:
     parts = [canvas.roads(case.lanes, frame.connectors), *_stop_lines(case)]
     parts.append(canvas.polyline(frame.ego.path, GREEN, 0.15, 'stroke-dasharray="0.8 0.6"'))
     parts += [_vehicle(sample(trip, times), BLUE, trip.vehicle.name) for trip in cars]
-    parts += [_vehicle(sample(trip, times), colour, "") for trip, colour in egos.values()]
-    legend = {"cars": BLUE} | {name: colour for name, (_, colour) in egos.items()}
+    legend = {"cars": BLUE, "passing witness": GREEN}
+    if cars:  # the witnesses often set off as one, so the lower has a rim that shows round the upper
+        parts.append(_vehicle(sample(separating, times), RED, rim=True))
+        legend["separating witness"] = RED
+    parts.append(_vehicle(sample(passing, times), GREEN))
     footer = view.size / 9
     parts += _footer(view, footer, legend, duration)
     return canvas.document(view, f"Junction {frame.junction}, step {case.step}", parts, footer)
@@ -46,7 +46,7 @@ def _stop_lines(case: Case) -> Iterator[str]:
     return (canvas.polyline([each.outline[0], each.outline[-1]], "#ffffff", 0.5) for each in signed.values())
 
 
-def _vehicle(track: Track, colour: str, name: str) -> str:
+def _vehicle(track: Track, colour: str, name: str = "", *, rim: bool = False) -> str:
     length, width = track.vehicle.length, track.vehicle.width
     loop = f'dur="{track.time[-1]:g}s" repeatCount="indefinite"'
 
@@ -61,7 +61,7 @@ def _vehicle(track: Track, colour: str, name: str) -> str:
         + f'<animate attributeName="opacity" {gone} {loop}/>'
         + moving("rotate", -track.heading)
         + f'<rect x="{-length / 2:.2f}" y="{-width / 2:.2f}" width="{length:.2f}" height="{width:.2f}" rx="0.4" '
-        + f'fill="{colour}" fill-opacity="{1 if name else 0.8}" stroke="{INK}" stroke-width="0.1"/>'
+        + f'fill="{colour}" stroke="{colour if rim else INK}" stroke-width="{0.7 if rim else 0.1}"/>'
         + f'<rect x="{length * 0.15:.2f}" y="{-width * 0.38:.2f}" width="{length * 0.14:.2f}" '
         + f'height="{width * 0.76:.2f}" rx="0.2" fill="{INK}" fill-opacity="0.45"/></g>'
         + (canvas.label(name, 0, 0, 1.4, "#ffffff") if name else "")

@@ -36,9 +36,11 @@ class View(NamedTuple):
 
 def document(view: View, title: str, parts: Iterable[str], footer: float = 0.0, pixels: int = 720) -> str:
     """`footer` adds that many units below the map."""
+    height = round(pixels * (1 + footer / view.size))  # without it, a tall window would show what lies outside the view
     box = f'x="{view.left:.2f}" y="{view.bottom - view.size:.2f}" width="{view.size:.2f}" height="{view.size:.2f}"'
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{pixels}" font-family="sans-serif" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" '
+        f'width="{pixels}" height="{height}" font-family="sans-serif" '
         f'viewBox="{view.left:.2f} {view.bottom - view.size:.2f} {view.size:.2f} {view.size + footer:.2f}">'
         f'<title>{escape(title)}</title><rect {box} fill="{GROUND}"/>{"".join(parts)}</svg>\n'
     )

@@ -1,6 +1,6 @@
 """Pictures that show which id belongs to which junction, and to which lane."""
 
-import numpy as np
+import shapely
 
 from closecall.errors import BadInput
 from closecall.intersection.pictures import canvas
@@ -41,14 +41,9 @@ def junction_svg(junction: Junction) -> str:
     plates = {}
     for connector in junction.connectors:
         approach, *inside, exit = junction.chains[connector.route]
-        centre = np.concatenate([network.strip(lane).centre for lane in inside])
-        parts.append(canvas.polyline(centre, TURNS[connector.turn], 0.15))
-        for lane, end, outward, colour in ((approach, -1, -1, canvas.GREEN), (exit, 0, 1, canvas.MARKING)):
-            strip = network.strip(lane)
-            # Neighbours are staggered, since a name can be wider than its lane.
-            reach = outward * (2.5 + 3.5 * (abs(lane.id) % 2))
-            x, y = strip.centre[end] + reach * np.array([np.cos(strip.heading[end]), np.sin(strip.heading[end])])
-            plates[lane] = canvas.badge(str(lane), x, y, size, colour)
+        parts.append(canvas.polyline(junction.centre_line(inside), TURNS[connector.turn], 0.15))
+        plates[approach] = canvas.badge(str(approach), *_plate(junction, approach, ahead=False), size, canvas.GREEN)
+        plates[exit] = canvas.badge(str(exit), *_plate(junction, exit, ahead=True), size, canvas.MARKING)
     parts += plates.values()
     parts.append(canvas.footer(view, footer))
     legend = {"lane in": canvas.GREEN, "lane out": canvas.MARKING} | TURNS
@@ -57,3 +52,12 @@ def junction_svg(junction: Junction) -> str:
             canvas.label(text, view.left + view.size * (index + 0.5) / 5, view.bottom + footer / 2, size, colour)
         )
     return canvas.document(view, f"Junction {junction.id} of {network.file.name}", parts, footer)
+
+
+def _plate(junction: Junction, lane: Lane, *, ahead: bool) -> tuple[float, float]:
+    """A place on a lane near the junction. Neighbours are staggered, since a name can be wider than its lane."""
+    reach = 6.0 if lane.id % 2 else 2.5
+    lanes = junction.follow(lane, reach, ahead=ahead)
+    line = shapely.LineString(junction.centre_line(lanes if ahead else lanes[::-1]))
+    point = line.interpolate(reach if ahead else -reach)
+    return point.x, point.y

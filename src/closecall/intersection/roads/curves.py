@@ -46,9 +46,14 @@ def param_poly3(u: Polynomial, v: Polynomial, end: float, length: float) -> Curv
     return partial(_cubic, u, v, p, along * length / max(along[-1], 1e-12))
 
 
+def distances_along(x: Floats, y: Floats) -> Floats:
+    """From the first point of a polyline to each of its points."""
+    return np.append(0, np.hypot(np.diff(x), np.diff(y)).cumsum())
+
+
 def _arc_lengths(u: Polynomial, v: Polynomial, end: float) -> tuple[Floats, Floats]:
     p = np.linspace(0, end, 2001)
-    return p, np.append(0, np.hypot(np.diff(u(p)), np.diff(v(p))).cumsum())
+    return p, distances_along(u(p), v(p))
 
 
 def _cubic(u: Polynomial, v: Polynomial, p: Floats, along: Floats, s: Floats) -> tuple[Floats, Floats, Floats]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from closecall.errors import BadInput
+from closecall.files import read_limited
 from closecall.intersection.roads.road import Road, Strip, word
 
 MAPS = Path(__file__).parent.parent / "maps"
@@ -35,21 +36,12 @@ def find_map(name: str | Path, folder: Path = Path()) -> Path:
     raise BadInput(f"{file}: no such map. Give an OpenDRIVE file, or one of {', '.join(shipped)}")
 
 
-def _read(file: Path) -> bytes:
-    try:
-        if file.stat().st_size > LARGEST:
-            raise BadInput(f"{file}: a map may have at most {LARGEST // 10**6} MB")
-        return file.read_bytes()
-    except OSError as error:
-        raise BadInput(f"{file}: {error.strerror}") from error
-
-
 class Network:
     """The roads and junctions of one map."""
 
     def __init__(self, file: Path, data: bytes | None = None) -> None:
         """Given its `data`, the file only names the map in messages."""
-        self.file, data = file, _read(file) if data is None else data
+        self.file, data = file, read_limited(file, LARGEST) if data is None else data
         try:
             root = ElementTree.fromstring(data.lstrip())
         except (ElementTree.ParseError, LookupError, ValueError) as error:
@@ -61,7 +53,7 @@ class Network:
         if root.tag != "OpenDRIVE":
             raise BadInput(f"{file}: not an OpenDRIVE map: it starts with <{root.tag}>")
         self.roads: dict[str, Road] = {}
-        self.inside: dict[str, list[Road]] = defaultdict(list)
+        self.inside: dict[str, list[Road]] = defaultdict(list)  # by junction
         for element in root.findall("road"):
             road = Road(element, str(file))
             if self.roads.setdefault(road.id, road) is not road:
@@ -88,10 +80,12 @@ class Network:
         return [other for other in self.linked(lane, ahead=ahead) if self.gap(lane, other, ahead=ahead) <= WIDEST_GAP]
 
     def gap(self, lane: Lane, other: Lane, *, ahead: bool) -> float:
+        """Metres from the end of one centre line to the start of the next."""
         first, second = (lane, other) if ahead else (other, lane)
         return math.dist(self.strip(first).centre[-1], self.strip(second).centre[0])
 
     def linked(self, lane: Lane, *, ahead: bool) -> list[Lane]:
+        """The lanes that the file says come next, or before, wherever they lie."""
         road = self.roads[lane.road]
         step = 1 if (lane.id < 0) == ahead else -1
         end = "successor" if step > 0 else "predecessor"

@@ -14,7 +14,9 @@ from closecall.errors import BadInput
 from closecall.intersection.roads import curves
 
 SPACING = 0.25  # m between samples
-LONGEST = 100_000.0  # m
+LONGEST = 100_000.0  # m of one lane section
+ROUNDING = 0.01  # m by which the distances in a file may disagree
+LARGEST_NUMBER = 1e12  # so that no cubic overflows
 DRIVABLE = {"driving", "entry", "exit", "onramp", "offramp", "connectingramp", "sliplane"}
 
 
@@ -37,7 +39,7 @@ class Strip:
 
     @cached_property
     def length(self) -> float:
-        return float(np.hypot(*np.diff(self.centre, axis=0).T).sum())
+        return float(curves.distances_along(*self.centre.T)[-1])
 
 
 class Road:
@@ -54,7 +56,7 @@ class Road:
             value = float(element.get(name, ""))
         except ValueError:
             value = math.nan
-        if not abs(value) < 1e12:
+        if not abs(value) < LARGEST_NUMBER:
             found = f"is {element.get(name)!r}" if name in element.attrib else "is missing"
             raise BadInput(f"{self.where}: {name} of <{element.tag}> must be a number such as 3.5, and {found}")
         return value
@@ -84,7 +86,7 @@ class Road:
     def strip(self, section: int, lane: int) -> Strip:
         ends = [self.number(each, "s") for each in self.sections] + [self.number(self.element, "length")]
         start, end = ends[section : section + 2]
-        if not -0.01 <= end - start <= LONGEST:
+        if not -ROUNDING <= end - start <= LONGEST:
             raise BadInput(f"{self.where}: a lane section is {end - start:g} m long; the limit is 0 to {LONGEST:g} m")
         s = np.linspace(start, end, max(2, math.ceil((end - start) / SPACING) + 1))
         side = 1 if lane > 0 else -1
@@ -153,7 +155,7 @@ class Road:
             return np.zeros(len(s))
         origin, a, b, c, d = np.array(rows)[_piece_at([row[0] for row in rows], s)].T
         ds = s - origin
-        return np.where(ds > -0.01, a + ds * (b + ds * (c + ds * d)), 0.0)
+        return np.where(ds > -ROUNDING, a + ds * (b + ds * (c + ds * d)), 0.0)
 
     def _in_order(self, elements: list[Element], start: str) -> list[Element]:
         return sorted(elements, key=lambda each: self.number(each, start))
