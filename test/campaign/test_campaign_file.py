@@ -48,6 +48,6 @@ def test_any_detector_but_the_mock_gets_brakes():
 
 @pytest.mark.parametrize("name", ["pedestrian", "aeb"])
 def test_the_resolved_campaign_reads_back_as_itself(tmp_path, name):
-    text = as_yaml(load_campaign(CONFIG / f"{name}.yaml"))
+    text = as_yaml(load_campaign(CONFIG / f"{name}.yaml").resolved())
     (tmp_path / "c.yaml").write_text(text)
-    assert as_yaml(load_campaign(tmp_path / "c.yaml")) == text
+    assert as_yaml(load_campaign(tmp_path / "c.yaml").resolved()) == text

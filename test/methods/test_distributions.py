@@ -88,7 +88,7 @@ def test_a_histogram_is_recorded_and_the_campaign_reads_back(tmp_path):
     given = f"inputs.car_speed.distribution={{name: histogram, file: {tmp_path / 'speeds.csv'}}}"
     campaign = load_campaign(CONFIG / "risk.yaml", [given])
     assert list(campaign.files()) == [tmp_path / "speeds.csv"]
-    (tmp_path / "again.yaml").write_text(as_yaml(campaign))
+    (tmp_path / "again.yaml").write_text(as_yaml(campaign.resolved()))
     assert load_campaign(tmp_path / "again.yaml").resolved() == campaign.resolved()
 
 

@@ -23,7 +23,7 @@ def client(tmp_path_factory):
     plugins = shutil.copy(ROOT / "test/stacks/plugins.py", results)
     campaign = campaign_of("engine.name=ros", "detector.name=python", f"detector.class={plugins}:Camera")
     (folder := results / ".graph").mkdir()
-    (folder / "campaign.yaml").write_text(as_yaml(campaign))
+    (folder / "campaign.yaml").write_text(as_yaml(campaign.resolved()))
     command = ["timeout", "-s", "KILL", "280", *graph.command("coordinator", folder), "--serve"]
     with running_workers(campaign, folder), subprocess.Popen(command) as coordinator, ros_node("client", []) as node:
         try:

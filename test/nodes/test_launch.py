@@ -47,6 +47,19 @@ def test_a_dead_node_and_bad_input_reach_the_shell(tmp_path):
     assert refused.returncode == 1 and "did you mean 'fail_on_failure'" in refused.stdout
 
 
+def test_an_argument_may_supply_what_the_file_lacks(tmp_path):
+    (tmp_path / "t.csv").write_text("20,50\n")
+    (tmp_path / "c.yaml").write_text("method: {name: table, file: elsewhere.csv}\nengine: local")
+    arguments = (
+        f"campaign:={tmp_path}/c.yaml",
+        f"out:={tmp_path}/out",
+        "scene:=ncap_cpna",
+        f"method.file:={tmp_path}/t.csv",
+    )
+    assert subprocess.run(launch("campaign.launch.py", *arguments)).returncode == 0
+    assert [row["impact_location"] for row in rows(tmp_path / "out")] == ["50"]
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_stopping_the_launcher_leaves_no_node(tmp_path, number):
     command = launch("campaign.launch.py", f"out:={tmp_path}", "budget.runs:=9999", "record:=all")

@@ -5,7 +5,7 @@ import uuid
 import pytest
 from support.command import until
 
-from closecall.ros.janitor import SHARED_MEMORY
+from closecall.ros.shared_memory import FOLDER as SHARED_MEMORY
 
 # It holds a segment as Fast DDS does, until it is killed.
 OWNER = """

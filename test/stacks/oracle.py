@@ -16,6 +16,7 @@ from geometry_msgs.msg import Point, Pose, Quaternion
 from rclpy.executors import ExternalShutdownException
 
 FAULTS = ["blind", "phantom", "mute", "wall_time", "exit", "wants_images", "latch", "freeze"]
+COMMANDS = ["AccelStamped", "Twist", "TwistStamped", "AckermannDriveStamped", "Control", "CarlaEgoVehicleControl"]
 parser = argparse.ArgumentParser()
 parser.add_argument("type")
 parser.add_argument("--frame", default="map")
@@ -88,6 +89,12 @@ def command(output, walkers, car, fault):
         output.accel.linear.x = -100.0 * brakes
     elif name == "Twist":
         output.linear.x = 0.0 if brakes else car.vx
+    elif name == "TwistStamped":
+        output.twist.linear.x = 0.0 if brakes else car.vx
+    elif name == "AckermannDriveStamped":
+        output.drive.speed = 0.0 if brakes else car.vx
+    elif name == "Control":
+        output.longitudinal.acceleration = -100.0 * brakes
     else:
         output.brake = float(brakes)
 
@@ -120,10 +127,12 @@ class Oracle(rclpy.node.Node):
         self.memory = walkers * options.remember if walkers else self.memory[1:]
         walkers = [] if fault == "blind" else walkers or self.memory[:1]
         output = getattr(messages, name)()
-        if name != "Twist":
+        if name == "Control":
+            output.stamp = self.truth.header.stamp
+        elif name != "Twist":
             output.header.frame_id = options.frame
             output.header.stamp = self.get_clock().now().to_msg() if fault == "wall_time" else self.truth.header.stamp
-        if name in ("AccelStamped", "Twist", "CarlaEgoVehicleControl"):
+        if name in COMMANDS:
             command(output, walkers, car, fault)
         else:
             ahead = type(car)(id=9, x=car.x + 2.5, y=0.0)

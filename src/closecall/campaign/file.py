@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -33,7 +34,21 @@ def campaign_model(scene_class: str) -> type[Campaign]:
 def load_campaign(
     path: Path, overrides: Sequence[str] = (), *, stored: bool = False, confined_to: Path | None = None
 ) -> Campaign:
-    """Read and check a campaign, or raise BadInput. The options are those of Document.validate."""
+    """Read and check a campaign, or raise BadInput. closecall.settings.Source explains the options."""
+    document, model = _open(path, overrides, stored=stored)
+    return document.validate(model, stored=stored, confined_to=confined_to)
+
+
+def campaign_keys(path: Path, overrides: Sequence[str]) -> list[str]:
+    """Those that the file's scene takes. The file need not be valid yet."""
+    return list(_open(path, overrides, stored=False)[1].model_fields)
+
+
+def as_yaml(resolved: dict[str, Any]) -> str:
+    return yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True)
+
+
+def _open(path: Path, overrides: Sequence[str], *, stored: bool) -> tuple[Document, type[Campaign]]:
     document = Document(path)
     document.override(overrides)
     keys = {str(key).lower(): key for key in document.values}
@@ -47,8 +62,4 @@ def load_campaign(
     else:
         raise document.refuse((keys["scene"],), f"unknown scene '{scene}'; {suggest(scene, list(SCENES))}")
     document.values.setdefault(keys.get("method", "method"), model.default_method)
-    return document.validate(model, stored=stored, confined_to=confined_to)
-
-
-def as_yaml(campaign: Campaign) -> str:
-    return yaml.safe_dump(campaign.resolved(), sort_keys=False, allow_unicode=True)
+    return document, model

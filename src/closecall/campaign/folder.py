@@ -9,12 +9,11 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
-import yaml
-
 from closecall.campaign import store
-from closecall.campaign.file import RESOLVED_NAME
+from closecall.campaign.changes import MAY_CHANGE, refuse_changes
+from closecall.campaign.file import RESOLVED_NAME, as_yaml
 from closecall.campaign.plan import Plan
-from closecall.campaign.provenance import MAY_CHANGE, refuse_changes, tested
+from closecall.campaign.provenance import tested
 from closecall.campaign.store import Store
 from closecall.errors import BadInput, CannotFinish
 
@@ -87,7 +86,7 @@ def prepare(plan: Plan, folder: Path, *, resume: bool) -> None:
 
 def write_resolved(folder: Path, resolved: dict[str, Any]) -> None:
     """Only if it differs, since the disk may be full."""
-    path, text = folder / RESOLVED_NAME, yaml.safe_dump(resolved, sort_keys=False, allow_unicode=True)
+    path, text = folder / RESOLVED_NAME, as_yaml(resolved)
     try:
         if not path.exists() or path.read_bytes() != text.encode():
             with replacing(path) as file:

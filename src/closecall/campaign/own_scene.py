@@ -29,7 +29,7 @@ class _Named(BaseModel):
 
 def own_model(document: Document, *, stored: bool) -> type[Campaign]:
     """For a document whose `scene` is a class's reference. It is left with the keys that the model takes."""
-    from closecall.campaign.store import NAME, Store
+    from closecall.campaign.store import NAME, Store  # it brings NumPy, which a refused file need not wait for
 
     reference = document.values["scene"] = document.validate(_Named, stored=stored).scene
     if stored and (document.path.parent / NAME).exists():
@@ -59,6 +59,7 @@ def _has_changed(tested: dict[str, Any]) -> bool:
 
 
 def _model_of(reference: str) -> type[Campaign]:
+    """It runs the scene's file."""
     if reference not in _loaded:
         _loaded[reference] = _joined(reference)
     return _loaded[reference]
@@ -106,7 +107,7 @@ def _stand_in(reference: str, recorded: dict[str, Any], *, changed: bool) -> typ
             return super().control() or (Part() if recorded["controlled"] else None)
 
         def caveats(self) -> list[str]:
-            return [*recorded["caveats"], *["A Python file has changed or gone since these runs."] * changed]
+            return [*recorded["caveats"], *(["A Python file has changed or gone since these runs."] if changed else [])]
 
         def build(self) -> NoReturn:
             state = (

@@ -1,17 +1,17 @@
 """The keys of a campaign file that every scene shares."""
 
-import importlib.util
 import os
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from closecall.campaign.engine_settings import AnyEngine, GraphSettings, Ray, Ros
 from closecall.campaign.inputs import Range, RangeOrNumber
-from closecall.campaign.workers import Worker, Workers, refuse_sharing
+from closecall.campaign.workers import Worker, refuse_sharing
 from closecall.methods.settings import MAX_INPUTS, MAX_RUNS, AnyMethod, Nsga2
 from closecall.scene.inputs import InputSpec
 from closecall.scene.settings import SceneSettings
-from closecall.scene.stack import TOPIC, Topic
+from closecall.scene.stack import Topic
 from closecall.settings import Settings, at, named, suggest
 
 MOST_WORKERS_UNASKED = 8
@@ -20,36 +20,6 @@ MOST_WORKERS_UNASKED = 8
 class Budget(Settings):
     runs: int | None = Field(None, ge=1, le=MAX_RUNS)
     seconds: float | None = Field(None, gt=0, description="Wall time after which no run starts")
-
-
-class EngineSettings(Settings):
-    stop_after_errors: int = Field(20, ge=1, description="Errored runs in a row that end the campaign")
-
-
-class Local(EngineSettings):
-    name: Literal["local"]
-
-
-class GraphSettings(EngineSettings):
-    domain: int | None = Field(None, ge=0, le=232, description="The ROS domain; by default one that is free")
-    discovery: Literal["localhost", "environment"] = Field(
-        "localhost", description="`environment` leaves ROS_AUTOMATIC_DISCOVERY_RANGE as it is"
-    )
-    namespace: str | None = Field(None, pattern=TOPIC)
-    remap: dict[Topic, Topic] = Field(default_factory=dict)
-    timeout: float = Field(20, ge=1, description="Wall seconds for which a node may give no sign of life")
-    retries: int = Field(2, ge=0, le=10)
-
-
-class Ros(GraphSettings):
-    name: Literal["ros"] = "ros"
-
-
-class Ray(GraphSettings):
-    name: Literal["ray"]
-    address: str | None = Field(None, min_length=1, description="Of your cluster; by default Ray starts here")
-    workers: Workers = None
-    each: Literal["ros", "local"] | None = Field(None, description="A worker's engine; ros where ROS is installed")
 
 
 class Record(Settings):
@@ -71,7 +41,7 @@ class Campaign(SceneSettings):
         0.5, ge=0, le=1, description="False alarms in over this share of the runs that need no braking fail a campaign"
     )
     budget: Budget = Budget()
-    engine: Annotated[Ros | Local | Ray, Field(discriminator="name"), named("ros")] = Ros()
+    engine: AnyEngine = Ros()
     record: Annotated[Record, named("failures")] = Record()
     seed: int = Field(1, ge=0, lt=2**32)
 
@@ -104,7 +74,7 @@ class Campaign(SceneSettings):
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
-        if "local" in (self.engine.name, getattr(self.engine, "each", None)) and self._needs_graph():
+        if "local" in (self.engine.name, getattr(self.engine, "each", None)) and self.needs_graph():
             part = "an external stack" if self.external_stacks() else self.simulator.name
             raise at("engine", f"{part} needs the node graph: use ros in place of local")
         if self.search_for == "avoidable" and self.method.name not in ("nsga2", "coverage"):
@@ -133,20 +103,7 @@ class Campaign(SceneSettings):
         alone = self.simulator.name != "builtin" or self.meets_outsiders() or self.engine.domain is not None
         return [Worker()] * (self.engine.workers or (1 if alone else min(os.cpu_count() or 1, MOST_WORKERS_UNASKED)))
 
-    def for_worker(self, worker: Worker) -> dict[str, Any]:
-        """The resolved campaign that one Ray worker runs."""
-        engine: dict[str, Any] = {"name": self._each()}
-        if engine["name"] == "ros":
-            engine |= self.engine.model_dump(mode="json", include=set(GraphSettings.model_fields))
-            engine |= {} if worker.domain is None else {"domain": worker.domain}
-        simulator = worker.own(self.simulator).model_dump(mode="json", by_alias=True)
-        return self.resolved() | {"engine": engine, "simulator": simulator}
-
-    def _each(self) -> str:
-        chosen = getattr(self.engine, "each", None)
-        return chosen or ("ros" if self._needs_graph() or importlib.util.find_spec("closecall_msgs") else "local")
-
-    def _needs_graph(self) -> bool:
+    def needs_graph(self) -> bool:
         return bool(self.external_stacks()) or self.simulator.name != "builtin"
 
     def all_input_specs(self) -> dict[str, InputSpec]:

@@ -1,5 +1,6 @@
 """closecall ideal"""
 
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -19,8 +20,6 @@ def ideal(
     published: Annotated[bool, typer.Option("--published", help="Swap sine and cosine, as the study did.")] = False,
 ) -> None:
     """Print each scenario's least distance at constant velocities, as CSV in the ROS frame."""
-    import sys
-
     import numpy as np
 
     from closecall.campaign.scenario_table import read_scenarios

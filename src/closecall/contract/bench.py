@@ -13,9 +13,11 @@ import numpy as np
 
 from closecall.arrays import Floats
 from closecall.bags.reader import read_trace
-from closecall.campaign.file import RESOLVED_NAME, SCENES, as_yaml, campaign_model
+from closecall.campaign.engine_settings import Ros
+from closecall.campaign.file import SCENES, campaign_model
+from closecall.campaign.folder import write_resolved
 from closecall.campaign.runs import Engine, Scenarios
-from closecall.campaign.settings import Campaign, Ros
+from closecall.campaign.settings import Campaign
 from closecall.engines.choice import open_engine
 from closecall.errors import CannotFinish, RunError
 from closecall.pedestrian.detectors import mock_detects
@@ -82,6 +84,6 @@ def open_bench(campaign: Campaign, stop: Callable[[], bool]) -> Iterator[Bench]:
     shared = {name: value for name, value in campaign.graph_settings() if name in Ros.model_fields}
     crossing = _crossing(simulator=campaign.simulator, engine=shared | {"name": "ros", "retries": 0})
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, RESOLVED_NAME).write_text(as_yaml(crossing), encoding="utf-8")
+        write_resolved(Path(folder), crossing.resolved())
         with open_engine(crossing, crossing.build(), Path(folder), stop) as engine:
             yield Bench(engine, stop)

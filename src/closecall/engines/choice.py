@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from closecall.campaign.engine_settings import Ray
 from closecall.campaign.runs import Engine
-from closecall.campaign.settings import Campaign, Ray
+from closecall.campaign.settings import Campaign
 from closecall.engines.local import LocalEngine
 from closecall.engines.review import reviewed
-from closecall.ros.supervisor import running_workers
 from closecall.scene.base import Scene
 
 
@@ -22,13 +22,15 @@ def open_engine(campaign: Campaign, scene: Scene, folder: Path, stop: Callable[[
         from closecall.engines.ray.cluster import joined
 
         with joined(campaign.engine.address, sum(it.resources.get("CPU", 1) for it in campaign.workers())):
-            from closecall.engines.ray.pool import pooled
+            from closecall.engines.ray.pool import pooled  # Ray reads its environment when it is imported
 
             with pooled(campaign, campaign.engine, scene, folder, stop) as pool:
                 yield pool
         return
-    with running_workers(campaign, folder):
+    from closecall.ros.supervisor import running_workers
+
+    with running_workers(campaign, folder):  # which says so if ROS is missing, before the import would fail
         from closecall.engines.ros import connected
 
         with connected(campaign, scene, folder, stop) as engine:
-            yield reviewed(engine, scene)
+            yield engine

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from closecall.campaign.file import RESOLVED_NAME, as_yaml, load_campaign
-from closecall.campaign.folder import new_folder
+from closecall.campaign.file import RESOLVED_NAME, load_campaign
+from closecall.campaign.folder import new_folder, write_resolved
 from closecall.campaign.provenance import tested
 from closecall.campaign.runs import Runs, Scenarios
 from closecall.campaign.settings import Campaign
@@ -81,7 +81,7 @@ def _as_changed(stored: Scenarios, original: Campaign, campaign: Campaign) -> Sc
 
 def run_alone(campaign: Campaign, single: Scenarios, place: Path, stop: Callable[[], bool]) -> tuple[Runs, Path | None]:
     """One scenario on a graph of its own, outside any store. Its logs and its bag go in `place`."""
-    (place / RESOLVED_NAME).write_text(as_yaml(campaign), encoding="utf-8")
+    write_resolved(place, campaign.resolved())
     with open_engine(campaign, campaign.build(), place, stop) as engine:
         outcome = next(engine.run(single, stop), None)
         if outcome is None:

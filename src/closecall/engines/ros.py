@@ -13,8 +13,9 @@ from closecall_msgs.msg import NodeStatus
 from closecall import wire
 from closecall.campaign.bags import FIRST_TRY
 from closecall.campaign.file import as_yaml
-from closecall.campaign.runs import Ask, Runs, Scenarios, never
+from closecall.campaign.runs import Ask, Engine, Runs, Scenarios, never
 from closecall.campaign.settings import Campaign
+from closecall.engines.review import reviewed
 from closecall.engines.roster import Roster
 from closecall.engines.timeline import Timeline
 from closecall.errors import CannotFinish, RunError, Unavailable
@@ -30,7 +31,7 @@ class _Stopped(Exception):
 
 
 @contextmanager
-def connected(campaign: Campaign, scene: Scene, folder: Path, stop: Ask, in_bags: str = "") -> Iterator["RosEngine"]:
+def connected(campaign: Campaign, scene: Scene, folder: Path, stop: Ask, in_bags: str = "") -> Iterator[Engine]:
     """An engine on the graph that runs from `folder`, once all its nodes are ready.
 
     `in_bags` is the campaign that bags tell of, as YAML, where the graph runs only a share of it.
@@ -38,7 +39,8 @@ def connected(campaign: Campaign, scene: Scene, folder: Path, stop: Ask, in_bags
     with ros_node("engine", graph.ros_arguments(campaign)) as node:
         link = Link(node)
         try:
-            yield RosEngine(link, campaign, scene, folder, stop, in_bags or as_yaml(campaign))
+            engine = RosEngine(link, campaign, scene, folder, stop, in_bags or as_yaml(campaign.resolved()))
+            yield reviewed(engine, scene)
         finally:
             link.close()
             shutil.rmtree(graph.staging(folder), ignore_errors=True)
@@ -88,7 +90,7 @@ class RosEngine:
             self._roster.dismiss_all()
             self._wait(self._roster.all_present, 0, stop)
 
-    def _run_with_retries(self, single: Scenarios, stop: Callable[[], bool], perfect: bool) -> tuple[Runs, bool]:
+    def _run_with_retries(self, single: Scenarios, stop: Ask, perfect: bool) -> tuple[Runs, bool]:
         """The outcome, and whether the graph is past helping. The first broken try's cause and bag are kept."""
         run, first_cause = int(single.run[0]), ""
         for retries in range(self._settings.retries + 1):
@@ -115,7 +117,7 @@ class RosEngine:
             ), False
         return runs, hopeless
 
-    def _try(self, single: Scenarios, stop: Callable[[], bool], perfect: bool) -> Any:
+    def _try(self, single: Scenarios, stop: Ask, perfect: bool) -> Any:
         self._attempt = 0
         self._await_nodes(stop)
         self._attempt = attempt = time.time_ns()
@@ -125,7 +127,7 @@ class RosEngine:
         self._timeline.ended(wire.nanoseconds(outcome.end))
         return outcome
 
-    def _await_nodes(self, stop: Callable[[], bool]) -> None:
+    def _await_nodes(self, stop: Ask) -> None:
         """Between runs, a node that has died costs no try as long as its replacement comes."""
         deadline = time.monotonic() + 6 * self._settings.timeout
         while True:
@@ -161,7 +163,7 @@ class RosEngine:
                         earlier.rename(self._bags[run] / FIRST_TRY)
                 return
 
-    def _wait(self, poll: Callable[[], Any], attempt: int | None, stop: Callable[[], bool]) -> Any:
+    def _wait(self, poll: Callable[[], Any], attempt: int | None, stop: Ask) -> Any:
         """It ends, since each node has a deadline for what it waits for, and the roster one for each node."""
         while not stop():
             try:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from closecall.campaign.provenance import differences
+from closecall.campaign.changes import differences
 from closecall.campaign.results import Results
 from closecall.campaign.settings import Campaign
 from closecall.errors import BadInput

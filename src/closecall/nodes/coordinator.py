@@ -2,8 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 
 from closecall.campaign.file import RESOLVED_NAME, load_campaign
@@ -14,7 +13,6 @@ from closecall.campaign.runs import Ask, Engine
 from closecall.campaign.settings import Campaign
 from closecall.conduct import conduct_aloud, set_up
 from closecall.engines.choice import open_engine
-from closecall.engines.review import reviewed
 from closecall.engines.ros import connected
 from closecall.errors import BadInput, CannotFinish
 from closecall.methods.settings import Nsga2
@@ -77,14 +75,10 @@ def _pursue(goal: Goal, plan: Plan, folder: Path, opening: AbstractContextManage
     return results
 
 
-@contextmanager
-def _engine(plan: Plan, folder: Path, stop: Ask) -> Iterator[Engine]:
-    if plan.campaign.engine.name == "ros":
-        with connected(plan.campaign, plan.scene, folder, stop) as engine:
-            yield reviewed(engine, plan.scene)
-    else:
-        with open_engine(plan.campaign, plan.scene, folder, stop) as other:
-            yield other
+def _engine(plan: Plan, folder: Path, stop: Ask) -> AbstractContextManager[Engine]:
+    """The graph's nodes are running already; any other engine has yet to start."""
+    opening = connected if plan.campaign.engine.name == "ros" else open_engine
+    return opening(plan.campaign, plan.scene, folder, stop)
 
 
 def _accept(goal: Goal, graph_folder: Path) -> tuple[Plan, Path]:

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from closecall import __version__
-from closecall.campaign.file import RESOLVED_NAME, as_yaml
+from closecall.campaign.engine_settings import Ros
+from closecall.campaign.folder import write_resolved
 from closecall.campaign.plan import Plan
 from closecall.campaign.runs import Engine
-from closecall.campaign.settings import Campaign, Record, Ros
+from closecall.campaign.settings import Campaign, Record
 from closecall.engines.choice import open_engine
 from closecall.errors import CannotFinish
 from closecall.ros.network import require_ros
@@ -22,8 +23,7 @@ TRIAL_RUNS = 5  # at most, until one detects the pedestrian
 def examine(campaign: Campaign, stop: Callable[[], bool]) -> Findings:
     plan = Plan(campaign)
     yield True, f"closecall {__version__} reads the campaign and the files that it names"
-    on_graph = campaign.engine.name == "ros" or campaign.external_stacks() or campaign.simulator.name != "builtin"
-    if on_graph:
+    if campaign.engine.name == "ros" or campaign.needs_graph():
         install = list(_install(campaign))
         yield from install
         if not all(ok for ok, _ in install):
@@ -34,7 +34,7 @@ def examine(campaign: Campaign, stop: Callable[[], bool]) -> Findings:
         campaign = campaign.model_copy(update={"engine": engine, "record": Record(name="none")})
     yield from campaign.simulator.doctor()
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, RESOLVED_NAME).write_text(as_yaml(campaign), encoding="utf-8")
+        write_resolved(Path(folder), campaign.resolved())
         try:
             with open_engine(campaign, plan.scene, Path(folder), stop) as trial_engine:
                 yield True, f"the engine starts, on the simulator {trial_engine.simulator_version}"
@@ -67,19 +67,17 @@ def _trial(plan: Plan, engine: Engine, stop: Callable[[], bool]) -> Findings:
     """A few of the campaign's own first scenarios: a stack that sees nothing in any is most likely miswired."""
     scenarios = plan.scenarios(plan.method.ask()[:TRIAL_RUNS], 0)
     stacks = plan.campaign.external_stacks()
-    perception = plan.campaign.perception()
-    for runs in engine.run(scenarios[: TRIAL_RUNS if perception and perception.external else 1], stop):
+    perceives = bool((perception := plan.campaign.perception()) and perception.external)
+    for runs in engine.run(scenarios[: TRIAL_RUNS if perceives else 1], stop):
         if runs.errored.any():
             yield False, f"a trial scenario broke: {runs.reason[0]}"
             return
         if runs.column("detection")[0] == 1:
             break
     else:
-        if perception and perception.external:
-            yield (
-                False,
-                "the stack answers, but never where the pedestrian is: check `labels`, its frame and the mounts",
-            )
+        if perceives and not stop():
+            advice = "check `labels`, its frame and the mounts"
+            yield False, f"the stack answers, but never where the pedestrian is: {advice}"
     if not stop():
         yield True, f"a trial scenario runs to its end: {runs.verdicts[0]}"
         if stacks and (measured := runs.response_time[0]) > (stated := sum(stack.latency for stack in stacks)):

@@ -17,13 +17,13 @@ from launch.event_handlers import OnProcessExit, OnShutdown
 from launch.events import Shutdown
 from launch_ros.actions import Node
 
-from closecall.campaign.file import RESOLVED_NAME, as_yaml, load_campaign
-from closecall.campaign.folder import new_folder
+from closecall.campaign.file import campaign_keys, load_campaign
+from closecall.campaign.folder import new_folder, write_resolved
 from closecall.campaign.plan import Plan
 from closecall.campaign.settings import Campaign
 from closecall.conduct import set_up
 from closecall.errors import BadInput, CannotFinish
-from closecall.ros import graph
+from closecall.ros import graph, logs
 from closecall.ros.network import claimed_network
 from closecall.ros.supervisor import RESPAWN_DELAY
 from launch import LaunchContext
@@ -47,11 +47,12 @@ def graph_actions(default_campaign: Path, *, serve: bool = False) -> list[Any]:
 
 def launched_campaign(context: LaunchContext) -> Campaign:
     """The campaign that the arguments describe."""
-    path, overrides = Path(context.launch_configurations["campaign"]), shlex.split(context.launch_configurations["set"])
-    keys = type(load_campaign(path, overrides)).model_fields
+    given = context.launch_configurations
+    path, overrides = Path(given["campaign"]), shlex.split(given["set"])
+    keys = campaign_keys(path, [*overrides, f"scene={given['scene']}"] if given.get("scene") else overrides)
     # launch ignores an argument that nobody declared, which would drop an override without a word.
     known = [*keys, *ARGUMENTS]
-    for key, value in context.launch_configurations.items():
+    for key, value in given.items():
         if "." in key or key in keys:
             overrides += [f"{key}={value}"] if value else []
         elif key not in known and (meant := difflib.get_close_matches(key.lower(), known, 1, cutoff=0.8)):
@@ -73,12 +74,12 @@ def _start(context: LaunchContext, *, serve: bool) -> list[Any]:
     held = ExitStack()
     environment = held.enter_context(claimed_network(campaign, shared=serve))
     if serve:
-        Plan(campaign)
+        Plan(campaign)  # refuses bad input before any node starts
         folder = new_folder(out or Path("results"), ".graph")
-        (folder / RESOLVED_NAME).write_text(as_yaml(campaign), encoding="utf-8")
+        write_resolved(folder, campaign.resolved())
     else:
         _, folder = set_up(campaign, out, Path(given["campaign"]).stem, resume=flag(context, "resume"))
-    (folder / "logs").mkdir(exist_ok=True)
+    logs.folder_in(folder)
 
     def node(name: str, *more: str, **how: Any) -> Node:
         python, *arguments = graph.command(name, folder)

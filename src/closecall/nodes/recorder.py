@@ -7,11 +7,9 @@ import bisect
 import math
 import struct
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from closecall_msgs.msg import GroundTruth, NodeStatus
-from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message, serialize_message
 
 from closecall import wire
@@ -19,7 +17,8 @@ from closecall.bags.writer import Stream, write_bag
 from closecall.nodes import standard
 from closecall.nodes.worker import Worker
 from closecall.ros import graph
-from closecall.ros.link import STREAM_DEPTH, Inbox, message_class
+from closecall.ros.link import STREAM_DEPTH, Inbox, message_class, qos_to_hear
+from closecall.ros.logs import Tail
 from closecall.scene.base import Scenario
 
 ROSOUT = "/rosout"
@@ -44,7 +43,7 @@ class Recorder(Worker):
 
     def run(self, scenario: Scenario) -> None:
         self._drain()
-        logs = {log: log.stat().st_size for log in self.folder.glob("logs/*.log")}
+        logs = Tail(self.folder)
         self.ready()
         results = self.inboxes[graph.RESULT]
 
@@ -60,7 +59,8 @@ class Recorder(Worker):
         bag = graph.staging(self.folder) / str(result.attempt)
         write_bag(bag, f"run_{scenario.run:06d}", self._dated(heard, result))
         if result.verdict != "pass":
-            _copy_logs(self.folder, logs, bag)
+            for name, printed in logs.read().items():
+                (bag / name).write_bytes(printed)
         self.report(NodeStatus.FINISHED)
 
     def _tap_new_topics(self) -> None:
@@ -73,9 +73,7 @@ class Recorder(Worker):
             name = self.node.resolve_topic_name(topic)
             known = any(name == tap.subscription.topic_name for tap in self._taps.values())
             if not known and (writers := self.node.get_publishers_info_by_topic(name)):
-                lossy = any(it.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT for it in writers)
-                reliability = ReliabilityPolicy.BEST_EFFORT if lossy else ReliabilityPolicy.RELIABLE
-                qos = QoSProfile(depth=STREAM_DEPTH, reliability=reliability)
+                qos = qos_to_hear(writers, STREAM_DEPTH)
                 self._taps[topic] = Inbox(self.node, message_class(writers[0].topic_type), topic, qos, raw=True)
 
     def _has_readers(self, topic: str) -> bool:
@@ -126,12 +124,3 @@ def _stamp(raw: bytes) -> int:
     """Of one of our messages, which begin with a header, after the four bytes that CDR begins with."""
     seconds, nanoseconds = struct.unpack_from("<iI", raw, 4)
     return seconds * 1_000_000_000 + nanoseconds
-
-
-def _copy_logs(folder: Path, sizes_before: dict[Path, int], bag: Path) -> None:
-    """What each process printed during the run."""
-    for log in folder.glob("logs/*.log"):
-        with log.open("rb") as file:
-            file.seek(sizes_before.get(log, 0))
-            if printed := file.read():
-                (bag / log.name).write_bytes(printed)

@@ -27,8 +27,11 @@ from closecall.scene.base import BatchRunner, Controller, Detector, Frame, Judge
 from closecall.sensors.objects import model_of
 from closecall.simulators.settings import Builtin
 
-_RULES = {"contact": objectives.CONTACT, "late_detection": objectives.LATE_DETECTION}
-_RULES["undetected"] = objectives.UNDETECTED
+_RULES = {
+    "contact": objectives.CONTACT,
+    "late_detection": objectives.LATE_DETECTION,
+    "undetected": objectives.UNDETECTED,
+}
 _COMPILED_DETECTORS = {"none": loop.BLIND, "mock": loop.MOCK, "reference": loop.REFERENCE}
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import rclpy
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
-from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
 from closecall.ros import graph
@@ -33,6 +33,12 @@ def qos_of(topic: str, *, reading: bool) -> QoSProfile:
         return QoSProfile(depth=depth, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     # A writer keeps each message that it may have to send again, and clouds are large.
     return QoSProfile(depth=10 if topic == graph.LIDAR and not reading else STREAM_DEPTH)
+
+
+def qos_to_hear(writers: Sequence[Any], depth: int) -> QoSProfile:
+    """For another's topic: reliable if all its writers are, since a reliable reader never hears a best-effort one."""
+    lossy = any(writer.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT for writer in writers)
+    return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT if lossy else ReliabilityPolicy.RELIABLE)
 
 
 class Inbox:

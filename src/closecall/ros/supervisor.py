@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from closecall.campaign.settings import Campaign
-from closecall.ros import graph
+from closecall.ros import graph, logs
 from closecall.ros.janitor import GRACE
 from closecall.ros.network import claimed_network, require_ros
 
@@ -21,7 +21,6 @@ RESPAWN_DELAY = 0.5  # s
 def running_workers(campaign: Campaign, folder: Path) -> Iterator[None]:
     """The nodes beside the coordinator. This process joins their network for as long as they run."""
     require_ros()
-    (folder / "logs").mkdir(exist_ok=True)
     ending = threading.Event()
     with claimed_network(campaign, wait=True) as environment, patch.dict(os.environ, environment):
         keeper = threading.Thread(target=_keep, args=(campaign, folder, ending), name="supervisor")
@@ -53,7 +52,7 @@ def _keep(campaign: Campaign, folder: Path, ending: threading.Event) -> None:
 
 
 def _spawn(name: str, campaign: Campaign, folder: Path) -> subprocess.Popen[bytes]:
-    with (folder / "logs" / f"{name}.log").open("ab") as log:
+    with (logs.folder_in(folder) / f"{name}.log").open("ab") as log:
         return subprocess.Popen(
             [*graph.command(name, folder), "--ros-args", *graph.ros_arguments(campaign)],
             stdin=subprocess.DEVNULL,

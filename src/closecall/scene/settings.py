@@ -58,4 +58,5 @@ class SceneSettings(Settings):
     def caveats(self) -> list[str]:
         """What a reader of the results must know about this set-up."""
         racing = "The world waits for the stack's timer, not for the nodes that feed it: results can vary with load."
-        return [*self.simulator.caveats(), *[racing] * any(stack.sync == "timer" for stack in self.external_stacks())]
+        on_timer = any(stack.sync == "timer" for stack in self.external_stacks())
+        return [*self.simulator.caveats(), *([racing] if on_timer else [])]

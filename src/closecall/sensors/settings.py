@@ -17,17 +17,25 @@ def _whole_ticks(rate: float) -> float:
 
 
 Rate = Annotated[float, Field(ge=1, le=TICK_RATE), AfterValidator(_whole_ticks)]
+Height = Annotated[float, Field(gt=0)]
+Reach = Annotated[float, Field(gt=0, le=1000)]
+View = Annotated[float, Field(gt=0, le=360, description="Degrees, from edge to edge")]
+RangeNoise = Annotated[float, Field(ge=0, description="Standard deviation, m")]
+NoiseShare = Annotated[float, Field(ge=0, le=0.3, description="A further deviation, as a share of the range")]
+BearingNoise = Annotated[float, Field(ge=0, description="Standard deviation, degrees")]
+Dropout = Annotated[float, Field(ge=0, le=1, description="The chance of missing an object in one report")]
+Latency = Annotated[float, Field(ge=0, le=MAX_LATENCY, description="Seconds, rounded up to ticks")]
 
 
 class Mounted(Settings):
     frame: str
     x: float = 0
     y: float = 0
-    z: float = Field(gt=0)
+    z: Height
     yaw: float = 0
     rate: Rate = TICK_RATE
-    range: float = Field(gt=0, le=1000)
-    field_of_view: float = Field(gt=0, le=360)
+    range: Reach
+    field_of_view: View
 
     @property
     def period(self) -> int:
@@ -36,37 +44,37 @@ class Mounted(Settings):
 
 
 class ObjectSensor(Mounted):
-    range_noise: float = Field(ge=0, description="Standard deviation, m")
-    range_noise_share: float = Field(ge=0, le=0.3, description="A further deviation, as a share of the range")
-    bearing_noise: float = Field(ge=0, description="Standard deviation, degrees")
-    dropout: float = Field(ge=0, le=1, description="The chance of missing an object in one report")
-    latency: float = Field(ge=0, le=MAX_LATENCY, description="Seconds, rounded up to ticks")
+    range_noise: RangeNoise
+    range_noise_share: NoiseShare
+    bearing_noise: BearingNoise
+    dropout: Dropout
+    latency: Latency
 
 
 class Radar(ObjectSensor):
     frame: str = "radar"
     x: float = 1.8
-    z: float = Field(0.5, gt=0)
-    range: float = Field(80, gt=0, le=1000)
-    field_of_view: float = Field(90, gt=0, le=360)
-    range_noise: float = Field(0.15, ge=0)
-    range_noise_share: float = Field(0, ge=0, le=0.3)
-    bearing_noise: float = Field(0.8, ge=0)
-    dropout: float = Field(0.1, ge=0, le=1)
-    latency: float = Field(0.05, ge=0, le=MAX_LATENCY)
+    z: Height = 0.5
+    range: Reach = 80
+    field_of_view: View = 90
+    range_noise: RangeNoise = 0.15
+    range_noise_share: NoiseShare = 0
+    bearing_noise: BearingNoise = 0.8
+    dropout: Dropout = 0.1
+    latency: Latency = 0.05
 
 
 class Camera(ObjectSensor):
     frame: str = "camera"
     x: float = 0.5
-    z: float = Field(1.3, gt=0)
-    range: float = Field(60, gt=0, le=1000)
-    field_of_view: float = Field(60, gt=0, lt=180)
-    range_noise: float = Field(0.1, ge=0)
-    range_noise_share: float = Field(0.03, ge=0, le=0.3)
-    bearing_noise: float = Field(0.15, ge=0)
-    dropout: float = Field(0.05, ge=0, le=1)
-    latency: float = Field(0.1, ge=0, le=MAX_LATENCY)
+    z: Height = 1.3
+    range: Reach = 60
+    field_of_view: float = Field(60, gt=0, lt=180, description="Degrees; a pinhole sees less than 180")
+    range_noise: RangeNoise = 0.1
+    range_noise_share: NoiseShare = 0.03
+    bearing_noise: BearingNoise = 0.15
+    dropout: Dropout = 0.05
+    latency: Latency = 0.1
     image_width: int = Field(800, gt=0, description="Pixels, for simulators that render and for 2D detections")
     image_height: int = Field(600, gt=0)
 
@@ -77,14 +85,14 @@ class Camera(ObjectSensor):
 
 class Lidar(Mounted):
     frame: str = "lidar"
-    z: float = Field(1.8, gt=0)
-    range: float = Field(100, gt=0, le=1000)
-    field_of_view: float = Field(360, gt=0, le=360)
+    z: Height = 1.8
+    range: Reach = 100
+    field_of_view: View = 360
     channels: int = Field(16, ge=1, le=256)
     lowest: float = Field(-15, ge=-89, le=89, description="Elevation of the lowest channel, degrees")
     highest: float = Field(15, ge=-89, le=89)
     resolution: float = Field(0.2, ge=0.05, le=10, description="Degrees between rays of one channel")
-    range_noise: float = Field(0.02, ge=0)
+    range_noise: RangeNoise = 0.02
     layout: Literal["plain", "autoware"] = "plain"
 
     @model_validator(mode="after")

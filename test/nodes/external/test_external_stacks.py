@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 from support.command import closecall, rows, summary
@@ -40,6 +41,13 @@ def installed(type_name):
     return built(package) if package.is_dir() else None
 
 
+def where_installed(type_name):
+    package = type_name.partition("/")[0]
+    return pytest.param(
+        type_name, marks=pytest.mark.skipif(not find_spec(package), reason=f"{package} is not installed")
+    )
+
+
 @pytest.mark.parametrize(
     ("type_name", "frame"),
     [
@@ -67,6 +75,9 @@ def test_each_adapter_finds_the_pedestrian_and_its_velocity(tmp_path, type_name,
     [
         "geometry_msgs/msg/AccelStamped",
         "geometry_msgs/msg/Twist",
+        "geometry_msgs/msg/TwistStamped",
+        where_installed("ackermann_msgs/msg/AckermannDriveStamped"),
+        where_installed("autoware_control_msgs/msg/Control"),
         pytest.param("carla_msgs/msg/CarlaEgoVehicleControl", marks=needs_data),
     ],
 )

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from closecall.campaign.provenance import files_of, with_paths_moved
+from closecall.campaign.changes import with_paths_moved
+from closecall.campaign.provenance import files_of
 from closecall.campaign.settings import Campaign
 from closecall.errors import BadInput
 

@@ -13,15 +13,15 @@ from pathlib import Path
 import numpy as np
 import ray
 
-from closecall import __version__
-from closecall.campaign.file import as_yaml
+from closecall.campaign.engine_settings import Ray
 from closecall.campaign.runs import Ask, Runs, Scenarios, never
-from closecall.campaign.settings import Campaign, Ray
+from closecall.campaign.settings import Campaign
 from closecall.engines.ray.parcel import Files, Parcel, unpack
+from closecall.engines.ray.protocol import Job, Report, brief_for
 from closecall.engines.ray.seat import Seat
-from closecall.engines.ray.worker import CLOSING_TIME, Brief, Job, Report
-from closecall.errors import BadInput, CannotFinish
-from closecall.ros import graph
+from closecall.engines.ray.worker import CLOSING_TIME
+from closecall.errors import BadInput, CannotFinish, RunError
+from closecall.ros import graph, logs
 from closecall.scene.base import Scene
 
 GLANCE = 0.1  # s, so that signals and deadlines are noticed
@@ -30,15 +30,15 @@ GLANCE = 0.1  # s, so that signals and deadlines are noticed
 @contextmanager
 def pooled(campaign: Campaign, settings: Ray, scene: Scene, folder: Path, stop: Ask) -> Iterator["RayEngine"]:
     """An engine on the cluster that is joined, as soon as one worker is ready."""
-    parcel, whole = ray.put(Parcel.of(campaign)) if settings.address else None, as_yaml(campaign)
+    parcel = ray.put(Parcel.of(campaign)) if settings.address else None
     seats = [
         Seat(
             name=f"worker {number}",
-            brief=Brief(__version__, campaign.for_worker(worker), whole),
+            brief=brief_for(campaign, worker),
             parcel=parcel,
             needs={"CPU": 1} | worker.resources,
             timeout=settings.timeout,
-            logs=folder / "logs" / f"worker_{number}",
+            logs=logs.folder_in(folder) / f"worker_{number}",
         )
         for number, worker in enumerate(campaign.workers(), 1)
     ]
@@ -155,7 +155,9 @@ class RayEngine:
         if isinstance(report.fault, BadInput):
             raise report.fault
         job, gave_up = seat.job, isinstance(report.fault, CannotFinish)
-        cause = f"{seat.name}{':' * (gave_up or type(report.fault) is RuntimeError)} {report.fault}"
+        # A RunError is the seat's word on its worker, such as "died"; any other fault is the worker's own sentence.
+        what = f" {report.fault}" if isinstance(report.fault, RunError) else f": {report.fault}"
+        cause = f"{seat.name}{what}"
         seat.setbacks += gave_up or job is None
         seat.vacate()
         if all(it.setbacks > (self._retries if self._has_worked else 0) for it in self._seats):
@@ -166,7 +168,7 @@ class RayEngine:
         if job is None:
             return
         # A worker whose simulator is down says so, and that costs the run no try. One that dies may have died of it.
-        breaks, reason = self._breaks[int(job.scenarios.run[0])], f"its worker{cause.removeprefix(seat.name)}"
+        breaks, reason = self._breaks[int(job.scenarios.run[0])], f"its worker{what}"
         breaks += [] if gave_up else [reason]
         if len(breaks) <= self._retries:
             self._again.append(job)

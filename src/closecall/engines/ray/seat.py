@@ -8,7 +8,8 @@ from typing import Any
 import ray
 from ray.exceptions import RayError
 
-from closecall.engines.ray.worker import Brief, Job, Report, Worker
+from closecall.engines.ray.protocol import Brief, Job, Report
+from closecall.engines.ray.worker import Worker
 from closecall.errors import RunError
 
 STARTING_PATIENCE = 15  # times the timeout: a worker may wait for a machine, and compiles or starts a graph
@@ -61,11 +62,13 @@ class Seat:
             self._keep_logs(report.logs)
         if report.fault or report.runs or report.simulator_version:
             return report
-        waited = time.monotonic() - self._since
+        silence = waited = time.monotonic() - self._since
+        if answered:  # a compiled batch shows no progress until it is done
+            silence = report.stalled if self.job_size == 1 else 0.0
         if not self.job_size and waited > STARTING_PATIENCE * self.timeout:
             report.fault = RunError(f"was not ready after {waited:.0f} s; has the cluster {self.needs} to spare?")
         # Twice the timeout, so that a graph's own deadlines come first: they name the node.
-        elif self.job_size and (report.stalled * (self.job_size == 1) if answered else waited) > 2 * self.timeout:
+        elif self.job_size and silence > 2 * self.timeout:
             report.fault = RunError(f"gave no sign of life for {2 * self.timeout:g} s")
         return report
 

@@ -6,51 +6,23 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from closecall import __version__
 from closecall.campaign.file import RESOLVED_NAME, load_campaign
 from closecall.campaign.folder import write_resolved
-from closecall.campaign.runs import Engine, Runs, Scenarios
+from closecall.campaign.runs import Engine
 from closecall.engines.local import CHUNK, LocalEngine
-from closecall.engines.ray.parcel import Files, Parcel, files_in, pack
+from closecall.engines.ray.parcel import Parcel, files_in, pack
+from closecall.engines.ray.protocol import Brief, Job, Report
 from closecall.engines.review import reviewed
 from closecall.errors import BadInput, CannotFinish, describe
 from closecall.ros.janitor import janitor
+from closecall.ros.logs import Tail
 from closecall.ros.supervisor import running_workers
 
 REPORT_EVERY = 0.5  # s, at the least
 CLOSING_TIME = 15.0  # s
-
-
-@dataclass(frozen=True)
-class Brief:
-    """All that a worker is told at its start."""
-
-    version: str
-    settings: dict[str, Any]  # a resolved campaign, on the engine ros or local
-    in_bags: str  # the whole campaign, as YAML
-
-
-@dataclass(frozen=True)
-class Job:
-    scenarios: Scenarios
-    perfect: bool
-
-
-@dataclass
-class Report:
-    """What has happened since the last report."""
-
-    simulator_version: str | None = None  # once, when it is ready
-    job_size: int = 1
-    runs: Runs | None = None
-    bag: Files | None = None
-    fault: Exception | None = None  # the worker has ended
-    stalled: float = 0.0  # s for which its run has not advanced
-    logs: dict[str, bytes] = field(default_factory=dict)
 
 
 class Worker:
@@ -64,7 +36,7 @@ class Worker:
         self._local: LocalEngine | None = None
         self._progress, self._advanced = (0, 0), time.monotonic()
         self._signs = 0
-        self._log_sizes: dict[Path, int] = {}
+        self._logs = Tail(self._folder)
         self._thread = threading.Thread(target=self._live, args=(brief, parcel), daemon=True)
         self._thread.start()
 
@@ -77,7 +49,7 @@ class Worker:
             report = self._reports.get(timeout=REPORT_EVERY)
         if (progress := (self._signs, self._local.tick if self._local else 0)) != self._progress:
             self._progress, self._advanced = progress, time.monotonic()
-        report.stalled, report.logs = time.monotonic() - self._advanced, self._new_logs()
+        report.stalled, report.logs = time.monotonic() - self._advanced, self._logs.read()
         return report
 
     def close(self) -> None:
@@ -99,8 +71,10 @@ class Worker:
                 job_size = CHUNK if self._local and self._local.is_compiled else 1
                 self._reports.put(Report(engine.simulator_version, job_size))
                 while job := self._jobs.get():
-                    for report.runs in engine.run(job.scenarios, self._stop, perfect=job.perfect):
-                        if bag := engine.take_bag(int(report.runs.run[0])):
+                    # A job yields once. An engine that gives up raises after that, and the run goes with the fault.
+                    for runs in engine.run(job.scenarios, self._stop, perfect=job.perfect):
+                        report.runs = runs
+                        if bag := engine.take_bag(int(runs.run[0])):
                             report.bag = pack(files_in(bag), bag)
                             shutil.rmtree(bag)
                     self._reports.put(report)
@@ -112,9 +86,8 @@ class Worker:
     def _start(self, stack: ExitStack, brief: Brief, parcel: Parcel | None) -> Engine:
         if brief.version != __version__:
             raise CannotFinish(f"its machine has closecall {__version__}, not {brief.version}")
-        write_resolved(
-            self._folder, parcel.opened(brief.settings, self._folder / "files") if parcel else brief.settings
-        )
+        settings = parcel.opened(brief.settings, self._folder / "files") if parcel else brief.settings
+        write_resolved(self._folder, settings)
         campaign = load_campaign(self._folder / RESOLVED_NAME)
         scene = campaign.build()
         if campaign.engine.name == "local":
@@ -124,14 +97,4 @@ class Worker:
         stack.enter_context(running_workers(campaign, self._folder))
         from closecall.engines.ros import connected
 
-        return reviewed(stack.enter_context(connected(campaign, scene, self._folder, self._stop, brief.in_bags)), scene)
-
-    def _new_logs(self) -> dict[str, bytes]:
-        printed = {}
-        for log in self._folder.glob("logs/*.log"):
-            if log.stat().st_size > (seen := self._log_sizes.get(log, 0)):
-                with log.open("rb") as file:
-                    file.seek(seen)
-                    printed[log.name] = file.read()
-                    self._log_sizes[log] = file.tell()
-        return printed
+        return stack.enter_context(connected(campaign, scene, self._folder, self._stop, brief.in_bags))

@@ -5,14 +5,15 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from rclpy.qos import QoSProfile, ReliabilityPolicy
+from rclpy.qos import QoSProfile
 
 from closecall import wire
 from closecall.errors import RunError, Unavailable
 from closecall.nodes.external.process import Process
 from closecall.nodes.external.wiring import input_rate, inputs_read, wiring_faults
 from closecall.nodes.worker import Worker
-from closecall.ros.link import Inbox, message_class
+from closecall.ros import logs
+from closecall.ros.link import Inbox, message_class, qos_to_hear
 from closecall.scene.clock import TICK_NS, TICK_RATE, whole_ticks
 from closecall.scene.stack import ExternalStack
 
@@ -51,7 +52,8 @@ class Stack:
         if self._process and (self._needs_restart or self._process.how_it_ended()):
             self.close()
         if self._process is None and (command := settings.start_command()):
-            self._process = Process(command, settings.folder, worker.folder / "logs" / f"{worker.spec.name}-stack.log")
+            log = logs.folder_in(worker.folder) / f"{worker.spec.name}-stack.log"
+            self._process = Process(command, settings.folder, log)
             self._is_loaded = self._needs_restart = False
         if self._inbox is None:
             self._inbox = Inbox(worker.node, kind, settings.topic, self._matching_qos())
@@ -163,7 +165,7 @@ class Stack:
         return self._worker.wait_for(while_alive, inboxes, seconds=seconds, every=0.1 if inboxes else 0.02)
 
     def _matching_qos(self) -> QoSProfile:
-        """Reliable if the stack is, since a reliable reader never hears a best-effort writer."""
+        """It waits for the stack's publisher."""
         node, settings = self._worker.node, self._settings
         if not self._process:
             node.get_logger().info(f"Waiting for your stack on {self._topic}, in domain {node.context.get_domain_id()}")
@@ -177,8 +179,7 @@ class Stack:
             )
         if wrong := [writer.topic_type for writer in writers if writer.topic_type != settings.type]:
             raise Unavailable(f"{self._topic} is {wrong[0]}, not {settings.type}: change `type`, or `topic`")
-        lossy = any(writer.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT for writer in writers)
-        return QoSProfile(depth=100, reliability=ReliabilityPolicy.BEST_EFFORT if lossy else ReliabilityPolicy.RELIABLE)
+        return qos_to_hear(writers, depth=100)
 
     def _silence(self, seconds: float) -> str:
         self._needs_restart = True
