@@ -16,7 +16,7 @@ CLOSECALL = [sys.executable, "-m", "closecall"]
 
 class Measure(NamedTuple):
     seconds: float
-    mebibytes: float  # shared pages count once; sampled five times a second
+    mebibytes: float  # shared pages count once; sampled five times a second, and more often during the first
 
 
 def measure(command, allowed=(0,), while_running=lambda: False):
@@ -26,7 +26,7 @@ def measure(command, allowed=(0,), while_running=lambda: False):
     with psutil.Popen(guarded, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as it:
         while it.poll() is None:
             watching = watching and not while_running()
-            if time.perf_counter() - sampled > 0.2 and time.perf_counter() - began > 0.05:
+            if time.perf_counter() - sampled > (0.04 if time.perf_counter() - began < 1 else 0.2):
                 with suppress(psutil.Error):
                     peak = max(peak, sum(child.memory_full_info().pss for child in it.children(recursive=True)))
                 sampled = time.perf_counter()

@@ -1,10 +1,12 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
-  <!-- The range LOCALHOST adds a transport that would listen on every interface. This one takes each port before it. -->
+  <!-- The range LOCALHOST adds a transport that would listen on every interface. This one takes each port before it.
+       That one also calls only the first 32 processes of a domain, so the later ones of a large stack would never meet. -->
   <transport_descriptors>
     <transport_descriptor>
       <transport_id>loopback</transport_id>
       <type>UDPv4</type>
+      <maxInitialPeersRange>100</maxInitialPeersRange>
       <interfaceWhiteList><address>127.0.0.1</address></interfaceWhiteList>
     </transport_descriptor>
   </transport_descriptors>
