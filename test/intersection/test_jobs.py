@@ -11,6 +11,7 @@ from closecall.errors import BadInput, CannotFinish
 from closecall.intersection import jobs
 from closecall.intersection.case import load_case
 from closecall.intersection.check.events import Survey
+from closecall.intersection.check.stored import check
 from closecall.intersection.generate.sweep import Geometry
 from closecall.intersection.motion import Body, car_trips
 from closecall.intersection.replay import replay
@@ -25,13 +26,13 @@ def new(folder, **settings):
     return jobs.new(folder / "1.yaml", folder / "1.json").case
 
 
-def extend(folder, **settings):
+def extend(folder, moved_map=None, **settings):
     (folder / "2.yaml").write_text(yaml.safe_dump({"cars": {"b": ONCOMING | {"spawn": 40}}} | settings))
-    return jobs.extend(folder / "1.json", folder / "2.yaml", folder / "2.json").case
+    return jobs.extend(folder / "1.json", folder / "2.yaml", folder / "2.json", moved_map).case
 
 
 def accepted(place, **options):
-    return [proof.accepted for _, _, proof in jobs.check(place, **options)]
+    return [proof.accepted for _, _, proof in check(place, **options)]
 
 
 @pytest.mark.parametrize(("name", "steps"), list(zip(SHIPPED, (3, 2, 1), strict=True)))
@@ -159,6 +160,13 @@ def test_cases_can_be_moved_with_their_map_and_reformatted(tmp_path):
     with pytest.raises(BadInput, match="--parent"):
         accepted(alone, map=moved / "own.xodr")
     assert accepted(alone, map=moved / "own.xodr", parent=moved / "1.json") == [True]
+
+
+def test_an_extension_remembers_where_the_map_has_moved(tmp_path):
+    shutil.copy(find_map("t_junction"), tmp_path / "own.xodr")
+    new(tmp_path, map="own.xodr")
+    extend(tmp_path, moved_map=(tmp_path / "own.xodr").rename(tmp_path / "moved.xodr"))
+    assert accepted(tmp_path / "2.json") == [True]
 
 
 def test_extending_on_an_edited_map_is_refused(tmp_path):

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
@@ -100,8 +100,6 @@ def ladder(
     time_limit: Annotated[float, typer.Option(min=0, help="Seconds for the whole search.")] = 120,
 ) -> None:
     """Build ever harder cases at a junction, choosing the ego's route and the cars."""
-    from typing import get_args
-
     from closecall.intersection import jobs
     from closecall.intersection.case import Kind
     from closecall.intersection.config import likely_rules
@@ -111,12 +109,12 @@ def ladder(
     from closecall.intersection.roads.network import Network, find_map
 
     kinds: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
-    if rules is not None and rules not in kinds:
+    if rules is not None and rules.lower() not in kinds:
         raise BadInput(f"--rules must be one of {', '.join(kinds)}, not {rules}")
     if out.is_file() or any(out.glob("*.json")):
         raise BadInput(f"{out}: it holds other work already. Give an empty or a new folder")
     site = Junction(Network(find_map(map)), junction)
-    kind = kinds[rules] if rules else likely_rules(site)
+    kind = kinds[rules.lower()] if rules else likely_rules(site)
     found = build_ladder(
         site, kind, steps, horizon=horizon or horizon_for(steps), seed=seed, time_limit=time_limit, ego_route=ego
     )
@@ -144,9 +142,9 @@ def check(
     parent: Annotated[Path | None, typer.Option(help="Where the case's parent is, if it has moved.")] = None,
 ) -> None:
     """Prove that each case is solvable, and strictly harder than its parent. Exits 1 if one is rejected."""
-    from closecall.intersection import jobs
+    from closecall.intersection.check import stored
 
-    accepted = [_tell(file, case, proof) for file, case, proof in jobs.check(cases, map, parent)]
+    accepted = [_tell(file, case, proof) for file, case, proof in stored.check(cases, map, parent)]
     if not all(accepted):
         raise typer.Exit(1)
 

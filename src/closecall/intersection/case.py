@@ -21,6 +21,7 @@ OVERLAP = 0.5  # m² that two connectors must share for their routes to conflict
 
 MOST_CARS = 60
 LONGEST_HORIZON = 300.0  # s
+FURTHEST_SPAWN = 500.0  # m
 LARGEST = 20_000_000  # bytes
 EGO = "ego"
 
@@ -33,7 +34,7 @@ Poses = Annotated[list[tuple[float, float, float]], Field(min_length=2)]  # x, y
 Speeds = Annotated[list[float], Field(min_length=2)]  # m/s, one every PIECE from time zero
 Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,39}$")]
 Horizon = Annotated[float, Field(ge=5, le=LONGEST_HORIZON, multiple_of=PIECE)]
-Spawn = Annotated[float, Field(gt=0, le=500)]
+Spawn = Annotated[float, Field(gt=0, le=FURTHEST_SPAWN)]
 SpeedLimit = Annotated[float, Field(ge=1, le=25)]
 Length = Annotated[float, Field(ge=1, le=20)]
 Width = Annotated[float, Field(ge=0.4, le=3)]
@@ -121,6 +122,9 @@ class Frame(Record):
 
     def connector(self, route: str) -> Connector:
         return next(connector for connector in self.connectors if connector.route == route)
+
+    def has_stop_sign(self, route: str) -> bool:
+        return self.connector(route).approach in self.stop_signs
 
 
 class Case(Record):

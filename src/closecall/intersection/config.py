@@ -24,7 +24,7 @@ from closecall.intersection.case import (
     through_arms,
 )
 from closecall.intersection.roads.junction import Junction
-from closecall.intersection.roads.network import MAPS
+from closecall.intersection.roads.network import MAPS, Network
 from closecall.settings import Settings
 
 VIEW = 60.0  # m of each road that pictures show
@@ -81,9 +81,8 @@ def empty_case(
     junction: Junction, rules: Kind, ego: VehicleSettings, horizon: float, stop_signs: list[str] | None = None
 ) -> Case:
     """Step 0, for the generator to extend. It has no witnesses yet: both stand still."""
-    file = junction.network.file
     frame = Frame(
-        map=Reference(file=file.stem if file.parent == MAPS else str(file), sha256=junction.network.sha256),
+        map=map_reference(junction.network),
         junction=junction.id,
         rules=rules,
         stop_signs=_signed_approaches(junction, rules, stop_signs),
@@ -92,6 +91,12 @@ def empty_case(
         connectors=junction.connectors,
     )
     return Case(step=0, frame=frame, cars=[], passing=[0, 0], separating=[0, 0], lanes=junction.surroundings(VIEW))
+
+
+def map_reference(network: Network) -> Reference:
+    """A shipped map goes by its bare name, so that its cases work in any installation."""
+    file = network.file
+    return Reference(file=file.stem if file.parent == MAPS else str(file), sha256=network.sha256)
 
 
 def _signed_approaches(junction: Junction, rules: Kind, roads: list[str] | None) -> list[str]:

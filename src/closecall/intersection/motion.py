@@ -32,18 +32,19 @@ class Body:
         x, y, heading = (np.interp(at, self._along, values) for values in (self._x, self._y, self._heading))
         return x, y, heading
 
-    def points(self, s: Floats, offsets: Sequence[complex]) -> Floats:
+    def _points(self, s: Floats, offsets: Sequence[complex]) -> Floats:
         """(n, offsets, 2) in the map, of points given as forward + left * 1j from the centre."""
         x, y, heading = self.pose(s)
         points: NDArray[Any] = (x + 1j * y)[:, None] + np.exp(1j * heading)[:, None] * np.array(offsets)
         return np.stack([points.real, points.imag], axis=-1)
 
-    def corners(self, s: Floats) -> Floats:
-        corner = complex(self.vehicle.length, self.vehicle.width) / 2
-        return self.points(s, [corner, -corner.conjugate(), -corner, corner.conjugate()])
+    def corners(self, s: Floats, *, ends: float = 0.0, sides: float = 0.0) -> Floats:
+        """(n, 4, 2), of the rectangle with so many metres added at each end and each side."""
+        corner = complex(self.vehicle.length / 2 + ends, self.vehicle.width / 2 + sides)
+        return self._points(s, [corner, -corner.conjugate(), -corner, corner.conjugate()])
 
     def bumper(self, s: Floats) -> Floats:
-        return self.points(s, [self.vehicle.length / 2])[:, 0]
+        return self._points(s, [self.vehicle.length / 2])[:, 0]
 
     def travel(self, s: Floats) -> Floats:
         """Between two distances no point of the body moves further than this grows, turning included."""

@@ -131,8 +131,8 @@ def test_checking_imports_no_solver_and_none_of_the_generator(tmp_path):
     save_case(ladder(MAP)[0], tmp_path / "case.json")
     program = """
 import pathlib, sys
-from closecall.intersection import jobs
-[(_, _, proof)] = jobs.check(pathlib.Path(sys.argv[1]))
+from closecall.intersection.check.stored import check
+[(_, _, proof)] = check(pathlib.Path(sys.argv[1]))
 print(proof.accepted, [name for name in sys.modules if any(word in name for word in ("clingo", "highs", ".generate"))])
 """
     assert subprocess.check_output([sys.executable, "-c", program, tmp_path], text=True).strip() == "True []"

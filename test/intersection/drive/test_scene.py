@@ -12,6 +12,7 @@ from closecall.campaign.file import load_campaign
 from closecall.campaign.plan import Plan
 from closecall.errors import BadInput
 from closecall.intersection import jobs
+from closecall.intersection.check.stored import check
 
 FIRST_STEPS = "inputs.step={max: 1}"
 FLAT_OUT = """
@@ -35,7 +36,7 @@ def plan(*overrides):
 
 
 def test_the_shipped_ladder_is_accepted():
-    assert [proof.accepted for _, _, proof in jobs.check(SHIPPED_LADDER)] == [True] * 8
+    assert [proof.accepted for _, _, proof in check(SHIPPED_LADDER)] == [True] * 8
 
 
 def test_the_graph_gives_the_local_engines_verdicts_and_a_bag_of_the_failure(tmp_path):

@@ -73,7 +73,7 @@ def limits(trip: Trip) -> list[Finding]:
 
 def stop_sign(survey: Survey, trip: Trip) -> list[Finding]:
     name = trip.vehicle.name
-    if survey.frame.connector(trip.vehicle.route).approach not in survey.frame.stop_signs:
+    if not survey.frame.has_stop_sign(trip.vehicle.route):
         return []
     enter = survey.time(trip, "enter")
     truth = min(enter.occurs, Truth(Truth.YES - survey.time(trip, "stop").occurs))

@@ -24,7 +24,7 @@ def briefing(case: Case) -> dict[str, Any]:
     return {
         "rules": frame.rules,
         "horizon": frame.horizon,
-        "stop_sign": site.connector.approach in frame.stop_signs,
+        "stop_sign": frame.has_stop_sign(frame.ego.route),
         "turn": site.connector.turn,
         **frame.ego.model_dump(include={"speed_limit", "length", "width"}),
         **{event: getattr(site.ego.sweep, event) for event in ("arrive", "enter", "exit")},

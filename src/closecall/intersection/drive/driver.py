@@ -14,7 +14,7 @@ class Driver:
     def __init__(self, settings: Autopilot | Witness, case: Case) -> None:
         self._settings, self._site = settings, Site(case)
         self._witnesses = {"passing": Motion(case.passing), "separating": Motion(case.separating)}
-        self._must_stop = self._site.connector.approach in case.frame.stop_signs
+        self._must_stop = case.frame.has_stop_sign(case.frame.ego.route)
         self._duties: dict[int, rss.Duty] = {}
 
     def command(self, time: float, ego: Actor, objects: Actors) -> float:

@@ -11,10 +11,15 @@ from closecall.intersection.constraints import Event
 from closecall.intersection.generate.problem import PASSING, SEPARATING, Mover, Problem
 from closecall.intersection.generate.profile import SHORT
 
-ZERO = "0"
+ZERO = "0"  # the mark of time zero
 HEADWAY = 300, 150, 0  # ms between a leader and its follower, by how many of the two are settled
 DAWDLE = 1500  # ms that a brisk crossing may take beyond the least
 LEAD = 4000  # ms by which a late car may arrive before the patient witness enters
+IN_TIME = 100  # ms before the horizon by which every vehicle is through
+NEVER = 5000  # ms past the horizon, for an event that does not happen: clearly after all that do
+STOP_SLACK = 500  # ms beyond the least that a timed stop may come after arriving
+# The ranks of wishes; a higher one is granted first. One for a whole second moves from its rank by that many.
+BRISK, JUST_IN_TIME, QUICK_SEPARATING, LATE_SEPARATING, QUICK_PASSING = 1000, 900, 800, 500, 400
 
 
 class Pace(NamedTuple):
@@ -26,6 +31,8 @@ class Pace(NamedTuple):
 
 
 class Moment(NamedTuple):
+    """So many ms after a mark."""
+
     mark: str
     offset: int = 0
 
@@ -75,9 +82,9 @@ class Facts:
         """How a must treat b. The witnesses are alternatives, and the separating one owes the added cars nothing."""
         if {a.name, b.name} == {PASSING, SEPARATING} or (a.old and b.old):
             return
-        other = b if a.name == SEPARATING else a if b.name == SEPARATING else None
-        bound = other is None or (other.old and self.problem.movers[SEPARATING].motion is None)
-        geometry = self.problem.geometry
+        geometry, separating = self.problem.geometry, self.problem.movers[SEPARATING]
+        # Once it is settled, the separating witness has nothing left to keep toward the old cars either.
+        bound = SEPARATING not in (a.name, b.name) or ((a.old or b.old) and separating.motion is None)
         if geometry.conflict(a.sweep, b.sweep):
             yield f"meets({a.name},{b.name})."
             for kind in ("on", "off"):
@@ -103,9 +110,10 @@ class Facts:
         return f"at({term},{moment.mark},{moment.offset})."
 
     def _settled(self, times: list[float]) -> list[Moment]:
-        return [Moment(ZERO, round(min(time * 1000, self._horizon + 5000))) for time in times]
+        return [Moment(ZERO, round(min(time * 1000, self._horizon + NEVER))) for time in times]
 
     def _reaching(self, mover: Mover, distances: tuple[float, ...]) -> list[Moment]:
+        """When it gets to each distance. An unsettled vehicle gains a mark for each new one."""
         if mover.motion:
             return self._settled(mover.motion.time(distances).tolist())
         marks = self.marks[mover.name]
@@ -118,12 +126,12 @@ class Facts:
     def _own_pace(self, mover: Mover) -> None:
         """The least times between a vehicle's own marks, and its deadline."""
         sweep, always = mover.sweep, self.gaps[""]
-        always.append(Gap(self._mark(mover, sweep.exit), ZERO, 100 - self._horizon))
+        always.append(Gap(self._mark(mover, sweep.exit), ZERO, IN_TIME - self._horizon))
         stop = self._mark(mover, sweep.stop) if mover.stops else ZERO
         if mover.timed_stop:
             # The event is the first slow moment after arriving, so the vehicle must not arrive early and wait.
             braking = self._soonest(mover, sweep.stop) - self._soonest(mover, sweep.arrive)
-            always.append(Gap(stop, self._mark(mover, sweep.arrive), -500 - braking))
+            always.append(Gap(stop, self._mark(mover, sweep.arrive), -STOP_SLACK - braking))
         # However long it has waited, a vehicle is nowhere faster than on its quickest run.
         marks = [(0, ZERO), *((self._soonest(mover, at), mark) for at, mark in sorted(self.marks[mover.name].items()))]
         always += [Gap(x, y, later - earlier) for (earlier, x), (later, y) in pairwise(marks)]
@@ -148,18 +156,21 @@ class Facts:
         seconds = range(1, self._horizon // 1000)
         # Drivers wait before a junction, not in it.
         crossing = _from_rest(sweep.exit - sweep.enter, limit, self.pace.acceleration) + DAWDLE
-        wishes = {f"brisk({name})": (1000, Gap(leave, enter, -crossing))}
+        wishes = {f"brisk({name})": (BRISK, Gap(leave, enter, -crossing))}
         if name == SEPARATING and self.problem.patient:
-            wishes |= {f"after({second})": (500 + second, Gap(ZERO, enter, 1000 * second)) for second in seconds}
-        elif rank := {SEPARATING: 800, PASSING: 400}.get(name):
+            wishes |= {f"after({t})": (LATE_SEPARATING + t, Gap(ZERO, enter, 1000 * t)) for t in seconds}
+        elif rank := {SEPARATING: QUICK_SEPARATING, PASSING: QUICK_PASSING}.get(name):
             # The quickest way through the parent is the one most worth ruling out; then leave time for later steps.
-            wishes |= {f"by({name},{second})": (rank - second, Gap(leave, ZERO, -1000 * second)) for second in seconds}
+            wishes |= {f"by({name},{t})": (rank - t, Gap(leave, ZERO, -1000 * t)) for t in seconds}
         elif self.problem.patient:
             # The car is there for the latest behaviours, so it stays at its start, out of the others' way.
             separating = self.problem.movers[SEPARATING]
             [late] = self._reaching(separating, (separating.sweep.enter,))
             run_up = self._soonest(mover, sweep.arrive) + LEAD
-            wishes[f"just_in_time({name})"] = 900, Gap(late.mark, self._mark(mover, SHORT), late.offset - run_up)
+            wishes[f"just_in_time({name})"] = (
+                JUST_IN_TIME,
+                Gap(late.mark, self._mark(mover, SHORT), late.offset - run_up),
+            )
         for choice, (rank, gap) in wishes.items():
             self.gaps[choice] = [gap]
             yield f"wish({choice},{rank})."

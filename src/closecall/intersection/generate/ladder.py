@@ -8,24 +8,20 @@ import random
 import time
 from collections.abc import Iterator
 from itertools import product
-from typing import NamedTuple
 
 from closecall.errors import BadInput
-from closecall.intersection.case import EGO, Case, Connector, Kind
+from closecall.intersection.case import EGO, FURTHEST_SPAWN, Case, Connector, Kind
 from closecall.intersection.config import VehicleSettings, empty_case
-from closecall.intersection.generate.search import Addition, Found, Generator
+from closecall.intersection.generate.request import Addition, Request
+from closecall.intersection.generate.search import Found, Generator
 from closecall.intersection.generate.sweep import Geometry
 from closecall.intersection.roads.junction import Junction
 
-EGO_SPAWN, FIRST_SPAWN, FURTHEST_SPAWN, QUEUE_SPACING = 25.0, 10, 120, 7  # m
+EGO_SPAWN, FIRST_SPAWN, LATE_SPAWN, QUEUE_SPACING = 25.0, 10, 120, 7  # m
+CAR_LENGTH, CAR_WIDTH = 4.6, 1.9  # m
 SPEED_LIMITS = 4, 6, 8  # m/s
 MOST_EGO_ROUTES = 4
-
-
-class _Aim(NamedTuple):
-    constraints: list[str]
-    outlaw: list[float] | None = None
-    patient: bool = False
+ROUNDS = 2  # of search for one car; another car is likelier to fit than a third round
 
 
 def horizon_for(steps: int) -> float:
@@ -91,40 +87,41 @@ def _climb(junction: Junction, case: Case, steps: int, chance: random.Random, de
 
 
 def _step(generator: Generator, case: Case, chance: random.Random, deadline: float) -> Found | None:
+    """Tries each aim with a car on each rival route, from the least used road first."""
     rivals = _rivals(case, generator.geometry)
     chance.shuffle(rivals)
     used = [case.frame.connector(car.route) for car in case.cars]
     rivals.sort(key=lambda rival: (sum(each.arm == rival.arm for each in used), used.count(rival)))
     name = f"car{case.step + 1}"
-    ego_waits, car_waits = ([f"off({a}, {b}) before on({b}, {a})"] for a, b in ((name, EGO), (EGO, name)))
-    aims = [_Aim(ego_waits), _Aim([])]  # failing all else, any car that makes the case harder
-    if case.step:
-        aims.insert(0, _Aim(ego_waits, outlaw=case.passing))
-    if case.step % 2:
-        aims.insert(0, _Aim(car_waits, patient=True))
-    for (constraints, outlaw, patient), rival in product(aims, rivals):
-        taken = {car.spawn for car, each in zip(case.cars, used, strict=True) if each.approach == rival.approach}
-        room = generator.junction.run_up(rival.route, FURTHEST_SPAWN if patient else 500)
-        free = [spawn for spawn in range(FIRST_SPAWN, int(room) + 1, QUEUE_SPACING) if spawn not in taken]
+    for aim, rival in product(_aims(case, name), rivals):
+        free = _free_spawns(generator.junction, case, rival, LATE_SPAWN if aim.patient else FURTHEST_SPAWN)
         if not free:
             continue
         # A late car starts far back, which leaves the head of its lane to the early ones.
-        spawn, limit = (free[-1], 8) if patient else (free[0], chance.choice(SPEED_LIMITS))
-        settings = VehicleSettings(route=rival.route, spawn=spawn, speed_limit=limit, length=4.6, width=1.9)
+        spawn, limit = (free[-1], max(SPEED_LIMITS)) if aim.patient else (free[0], chance.choice(SPEED_LIMITS))
+        car = VehicleSettings(route=rival.route, spawn=spawn, speed_limit=limit, length=CAR_LENGTH, width=CAR_WIDTH)
         try:
-            car = Addition(settings.place(name, generator.junction))
-            found = generator.extend(
-                case,
-                [car],
-                constraints,
-                seed=chance.randrange(2**31),
-                deadline=deadline,
-                rounds=2,
-                outlaw=outlaw,
-                patient=patient,
-            )
+            request = aim._replace(additions=[Addition(car.place(name, generator.junction))])
+            found = generator.extend(case, request, seed=chance.randrange(2**31), deadline=deadline, rounds=ROUNDS)
         except BadInput:
             continue  # this car does not fit; there are others to try
         if found:
             return found
     return None
+
+
+def _aims(case: Case, name: str) -> Iterator[Request]:
+    """What the car of this name should do to the case, best first. The requests still lack the car."""
+    ego_waits, car_waits = ([f"off({a}, {b}) before on({b}, {a})"] for a, b in ((name, EGO), (EGO, name)))
+    if case.step % 2:
+        yield Request([], car_waits, patient=True)
+    if case.step:
+        yield Request([], ego_waits, separating=case.passing)
+    yield Request([], ego_waits)
+    yield Request([], [])  # failing all else, any car that makes the case harder
+
+
+def _free_spawns(junction: Junction, case: Case, rival: Connector, furthest: float) -> list[int]:
+    taken = {car.spawn for car in case.cars if case.frame.connector(car.route).approach == rival.approach}
+    room = int(junction.run_up(rival.route, furthest))
+    return [spawn for spawn in range(FIRST_SPAWN, room + 1, QUEUE_SPACING) if spawn not in taken]

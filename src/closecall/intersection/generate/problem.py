@@ -19,7 +19,7 @@ class Mover:
     sweep: Sweep
     stops: bool
     exempt: tuple[Rule, ...] = ()
-    old: bool = False  # it comes settled from the parent
+    old: bool = False  # its motion was given, not planned in this step
     motion: Motion | None = None
     timed_stop: bool = False  # a constraint says when it stops
 

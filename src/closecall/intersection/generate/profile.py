@@ -10,6 +10,8 @@ from closecall.intersection.case import HARDEST_ACCELERATION, HARDEST_BRAKING, P
 
 SHORT = 0.05  # m by which a mark is missed or passed, so that no vehicle rests on an event's very edge
 SPARE = 0.01  # m/s² below the limits, for rounding the speeds
+ROLLING = STOPPED + 0.1  # m/s that surely do not count as stopped
+PROGRESS = 0.01  # the worth of a metre at any knot, beside one at a mark: with nothing else to do, drive on
 
 
 class Halt(NamedTuple):
@@ -28,7 +30,10 @@ class Timetable(NamedTuple):
 
 
 def plan_speeds(timetable: Timetable, speed_limit: float, horizon: float, smoothness: float) -> list[float] | None:
-    """Speeds, one every PIECE from rest, or None if the timetable cannot be kept."""
+    """Speeds, one every PIECE from rest, or None if the timetable cannot be kept.
+
+    The columns are the distance and the speed at each knot, and the speed lost by braking on each piece.
+    """
     n = round(horizon / PIECE)
     k = np.arange(n)
     s, v, brake = 0, n + 1, 2 * n + 2  # where each kind of column starts
@@ -38,7 +43,7 @@ def plan_speeds(timetable: Timetable, speed_limit: float, horizon: float, smooth
     if halt := timetable.halt:
         knot = min(math.ceil(halt.time / PIECE), n)
         lower[s + knot], upper[s + knot], upper[v + knot] = halt.nearest, halt.furthest, 0
-        lower[v + max(int(halt.rolling_from / PIECE), 1) : v + knot] = STOPPED + 0.1
+        lower[v + max(int(halt.rolling_from / PIECE), 1) : v + knot] = ROLLING
 
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", False)
@@ -51,6 +56,7 @@ def plan_speeds(timetable: Timetable, speed_limit: float, horizon: float, smooth
         highs.addRows(len(columns), low, high, columns.size, starts, columns.ravel(), values)
 
     zero = np.zeros(n)
+    # Distance follows from speed. Speed falls only by braking, and rises no faster than the limit allows.
     steps = np.column_stack([s + k + 1, s + k, v + k, v + k + 1])
     add_rows(steps, np.array([1, -1, -PIECE / 2, -PIECE / 2]), zero, zero)
     changes = np.column_stack([v + k + 1, v + k, brake + k])
@@ -63,7 +69,7 @@ def plan_speeds(timetable: Timetable, speed_limit: float, horizon: float, smooth
         time = np.clip(time, 0, horizon)
         piece = np.minimum((time / PIECE).astype(int), n - 1)
         since = time - piece * PIECE
-        late = since**2 / (2 * PIECE)
+        late = since**2 / (2 * PIECE)  # the share of the piece's last speed in the distance at that time
         columns = np.column_stack([s + piece, v + piece, v + piece + 1])
         weights = np.column_stack([np.ones(len(time)), since - late, late])
         if latest:
@@ -71,7 +77,7 @@ def plan_speeds(timetable: Timetable, speed_limit: float, horizon: float, smooth
         else:
             add_rows(columns, weights, np.zeros(len(time)), np.maximum(distance - SHORT, 0))
             np.subtract.at(cost, columns, weights)
-    cost[s:v] -= 0.01
+    cost[s:v] -= PROGRESS
     cost[brake:] = smoothness
     highs.changeColsCost(len(cost), np.arange(len(cost)), cost)
     highs.run()

@@ -11,10 +11,11 @@ from clingodl import ClingoDLTheory
 
 from closecall.intersection.case import Kind
 from closecall.intersection.generate.facts import ZERO, Facts
-from closecall.intersection.generate.profile import Halt, Timetable
+from closecall.intersection.generate.profile import SHORT, Halt, Timetable
 
 RULES = Path(__file__).parent.parent / "rules"
 MOST_CONFLICTS = 20_000  # a limit in steps, not seconds, so that a seed gives the same case on any machine
+EARLY_HALT = 0.5  # m by which a vehicle may halt short of its place at a sign
 
 
 def timetables(facts: Facts, name: str, *, count: int, shuffle: int | None) -> Iterator[Timetable]:
@@ -70,7 +71,7 @@ def _timetable(facts: Facts, name: str, times: dict[str, float], shown: list[cli
     if mover.stops:
         stop = facts.marks[name][sweep.stop]
         rolling_from = times.get(facts.marks[name].get(sweep.arrive, ZERO), 0) if mover.timed_stop else horizon
-        nearest, furthest = max(sweep.stop - 0.5, sweep.arrive + 0.1), (sweep.stop + sweep.enter) / 2
+        nearest, furthest = max(sweep.stop - EARLY_HALT, sweep.arrive + 2 * SHORT), (sweep.stop + sweep.enter) / 2
         halt = Halt(times[stop], nearest, furthest, rolling_from)
         del distances[stop]
     return Timetable(

@@ -65,11 +65,11 @@ class Sweep:
         return (clear + touching) / 2
 
     @cached_property
-    def cells(self) -> tuple[np.ndarray, np.ndarray, complex]:
-        """Centres and directions as complex numbers, and the half size of a rectangle that covers one cell."""
-        x, y, heading = self.body.pose((np.arange(np.ceil(self.body.end / CELL)) + 0.5) * CELL)
-        half = complex(self.vehicle.length + CELL, self.vehicle.width) / 2 + complex(*CLEARANCE)
-        return x + 1j * y, np.exp(1j * heading), half
+    def cells(self) -> shapely.STRtree:
+        """For each CELL of the path, a rectangle that covers the vehicle there, with its CLEARANCE."""
+        middles = (np.arange(np.ceil(self.body.end / CELL)) + 0.5) * CELL
+        ends, sides = CLEARANCE
+        return shapely.STRtree(shapely.polygons(self.body.corners(middles, ends=CELL / 2 + ends, sides=sides)))
 
 
 class Geometry:
@@ -107,16 +107,9 @@ class Geometry:
 
 
 def _meeting_cells(a: Sweep, b: Sweep) -> Flags:
-    """Which cells of a's path meet which of b's, by separating axes."""
-    (centre_a, along_a, half_a), (centre_b, along_b, half_b) = a.cells, b.cells
-    grid = abs(centre_a[:, None] - centre_b) <= abs(half_a) + abs(half_b)
-    i, j = np.nonzero(grid)
-    relative = along_a[i] / along_b[j]
-    cos, sin = abs(relative.real), abs(relative.imag)
-    for along, own, other in ((along_a[i], half_a, half_b), (along_b[j], half_b, half_a)):
-        offset = (centre_b[j] - centre_a[i]) / along
-        grid[i, j] &= abs(offset.real) <= own.real + other.real * cos + other.imag * sin
-        grid[i, j] &= abs(offset.imag) <= own.imag + other.real * sin + other.imag * cos
+    """Which cells of a's path (rows) meet which of b's (columns)."""
+    grid = np.zeros((len(a.cells), len(b.cells)), bool)
+    grid[tuple(b.cells.query(a.cells.geometries, predicate="intersects"))] = True
     return grid
 
 

@@ -1,16 +1,17 @@
 """A junction of a map: its connectors, the paths along them, and the road around it."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import shapely
 
 from closecall.arrays import Floats
 from closecall.errors import BadInput
-from closecall.intersection.case import Connector, Outline, Poses, Turn, area_of
+from closecall.intersection.case import Connector, Frame, Outline, Poses, Turn, area_of
 from closecall.intersection.roads.chains import Chain, chains_by_route
 from closecall.intersection.roads.curves import distances_along
-from closecall.intersection.roads.network import Lane, Network
+from closecall.intersection.roads.network import Lane, Network, find_map
 from closecall.intersection.roads.road import SPACING
 from closecall.intersection.roads.roundabouts import is_roundabout
 
@@ -121,6 +122,17 @@ class Junction:
         road = self.network.roads[lane.road]
         _, heading = road.reference(np.linspace(0, road.number(road.element, "length"), 20))
         return round(float(np.ptp(np.unwrap(heading))), 6)
+
+
+def junction_of(frame: Frame, map: Path | None = None) -> Junction:
+    """A case's junction, on the map that it names or on one that has moved. The caller compares the hashes."""
+    try:
+        file = find_map(map or frame.map.file)
+    except BadInput as error:
+        if map:
+            raise
+        raise BadInput(f"the case's map is no longer at {frame.map.file}: say where it is with --map") from error
+    return Junction(Network(file), frame.junction)
 
 
 def outline(network: Network, lanes: list[Lane], tolerance: float) -> Outline:

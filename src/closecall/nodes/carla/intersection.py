@@ -21,7 +21,8 @@ from closecall.scene.clock import TICK, TICK_RATE
 CAR = "ego_vehicle"
 DROP = 0.3  # m above the ground
 OUT_OF_THE_WAY = 200.0  # m up, for a car that has left the scene
-MISPLACED = 0.3  # m
+PARKING_GAP = 10.0  # m between such cars
+MISPLACED = 0.3  # m from its place at which a vehicle spoils the run
 
 
 class IntersectionRelay(CarlaSession):
@@ -63,7 +64,7 @@ class IntersectionRelay(CarlaSession):
     def advance(self, acceleration: float) -> Frame:
         self._tick += 1
         due = self._traffic.at(self._tick)
-        poses = {name: convert.pose(10.0 * n, 0, OUT_OF_THE_WAY, 0) for n, name in enumerate(self._places)}
+        poses = {name: convert.pose(PARKING_GAP * n, 0, OUT_OF_THE_WAY, 0) for n, name in enumerate(self._places)}
         for car in due:
             name = self._names[int(car[ID])]
             poses[name] = convert.pose(car[X], car[Y], self.bridge.objects[name].pose.position.z, car[YAW])
