@@ -25,6 +25,7 @@ class Loop:
         self._budget_before = store.fact("campaign")["budget"]
         self._seconds_before = store.fact("wall_seconds", 0.0)
         self._began: float | None = None
+        self._shelf: Shelf  # made when the engine starts
         self._errors_in_a_row = 0
 
     def run(self, start: Callable[[], Engine]) -> bool:
@@ -45,7 +46,7 @@ class Loop:
                     self._shelf, self._began = Shelf(self._folder, plan.campaign, self._store), time.monotonic()
                 outcomes += self._simulate(engine, missing, done + len(scenarios))
             if sum(map(len, outcomes)) < len(scenarios):
-                return not self._stop()
+                return self._out_of_time() and not self._stop()
             if len(scenarios) == len(points) and plan.method.adaptive:
                 plan.method.tell(plan.feedback(Runs.joined(outcomes)))
             done += len(scenarios)

@@ -10,7 +10,7 @@ from closecall.campaign.runs import Runs, Scenarios
 from closecall.campaign.scenario_table import read_scenarios
 from closecall.campaign.settings import Campaign
 from closecall.errors import BadInput
-from closecall.methods.base import Feedback, Method, bounds
+from closecall.methods.base import Feedback, Input, Method, bounds
 from closecall.methods.settings import MAX_RUNS, Estimate, Nsga2, Table
 from closecall.methods.table import TableOfPoints
 from closecall.scene.noise import run_seeds
@@ -26,6 +26,8 @@ class Plan:
         self.campaign, self.scene = campaign, campaign.build()
         self.input_names = tuple(campaign.ranges())
         self.method: Method
+        self.runs: int | None  # the budget; either may be open
+        self.seconds: float | None
         self._fixed = np.array([low for low, _ in campaign.ranges().values()])
         if campaign.search_for == "avoidable" and not self.scene.can_review:
             raise BadInput("search_for: avoidable needs the reference brakes and fail_on: contact")
@@ -39,12 +41,9 @@ class Plan:
             self._varied, self.runs, self.seconds = list(self.input_names), table.runs, None
         else:
             self._varied = campaign.free_inputs()
-            self.runs, self.seconds = campaign.planned_runs(), campaign.budget.seconds  # type: ignore[assignment]
-            ranges = {name: it for name, it in campaign.inputs.items() if isinstance(it, Range)}
-            specs = campaign.all_input_specs()
-            ends = np.array(list(campaign.ranges().values()))
-            self._check_fit(np.where(np.random.default_rng(0).random((CORNERS, len(ends))) < 0.5, *ends.T))
-            self.inputs = {name: ranges.get(name, Range()).for_method(specs[name]) for name in self._varied}
+            self.runs, self.seconds = campaign.planned_runs(), campaign.budget.seconds
+            self._check_fit(self._corners())
+            self.inputs = {name: self._input(name) for name in self._varied}
             if isinstance(campaign.method, Estimate):
                 self.method = self._estimate(campaign.method)
             elif isinstance(campaign.method, Nsga2):
@@ -74,6 +73,14 @@ class Plan:
         inputs = np.tile(self._fixed, (len(points), 1))
         inputs[:, [self.input_names.index(name) for name in self._varied]] = points
         return inputs
+
+    def _input(self, name: str) -> Input:
+        given = self.campaign.inputs.get(name)
+        return (given if isinstance(given, Range) else Range()).for_method(self.campaign.all_input_specs()[name])
+
+    def _corners(self) -> Floats:
+        low, high = np.transpose(list(self.campaign.ranges().values()))
+        return np.where(np.random.default_rng(0).random((CORNERS, len(low))) < 0.5, low, high)
 
     def _nsga2(self, settings: Nsga2) -> Method:
         if settings.failures_first is None:
