@@ -7,6 +7,8 @@ from support.command import closecall, rows, summary
 from support.paths import CONFIG
 from support.results import AEB, campaign, plugged, random_campaign, resumed
 
+from closecall.gate.comparison import compare
+from closecall.gate.listing import as_words
 from closecall.report.text import closing_summary
 
 FAR = "inputs.ped_y=-15", "inputs.ped_speed=1", "inputs.car_speed=[15,25]"  # nobody comes near the car
@@ -83,6 +85,7 @@ def test_an_error_that_a_resume_mends_shows_as_a_retry(tmp_path, monkeypatch):
     assert f"{len(broken)} retried" in closing_summary(results)
     assert len(junit(out).findall("testcase/flakyError")) == len(broken)
     assert "ended only at a retry" in (out / "report.html").read_text()
+    assert "ended only at a retry" in as_words(compare(campaign(tmp_path / "sound", *sets), results, 0.1))
 
 
 def test_errors_that_a_resumed_search_drops_are_counted(tmp_path, monkeypatch):

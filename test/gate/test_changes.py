@@ -41,7 +41,7 @@ def test_without_noise_one_case_is_enough_however_many_repeats():
 def test_with_the_same_seeds_of_our_own_parts_one_run_is_enough():
     before, after = [[1, 1, 1, 1, 1]], [[1, 1, -1, 1, 1]]
     assert found(before, after, seeds_decide=True) == [Change.FAILS_MORE_OFTEN]
-    assert found(before, after) == [Change.SAME]
+    assert found(before, after) == [Change.NOISE]
 
 
 def test_fixes_do_not_offset_a_case_that_broke():

@@ -1,14 +1,18 @@
 import itertools
+import shutil
+from dataclasses import replace
 
 import pytest
 from support.command import closecall, rows
 from support.intersection import ladder
-from support.paths import CONFIG
+from support.paths import CONFIG, ROOT
 from support.results import campaign, plugged, random_campaign, rerun
 
+from closecall.campaign.file import load_campaign
 from closecall.errors import BadInput
 from closecall.gate.changes import Change
 from closecall.gate.comparison import compare
+from closecall.gate.likeness import changed_settings, refuse_unlike
 from closecall.gate.listing import as_words
 from closecall.intersection.case import save_case
 
@@ -60,6 +64,7 @@ def test_a_stack_that_always_brakes_is_a_regression(earlier, tmp_path):
     comparison = compared(earlier, rerun(earlier, tmp_path / "out", *plugged(tmp_path, "Phantom"), **FEW))
     assert comparison.counts[Change.FALSE_ALARM] >= 8
     assert comparison.counts[Change.FIXED]
+    assert "Too many false alarms" in as_words(comparison)
     assert comparison.exit_status == 1
 
 
@@ -98,8 +103,9 @@ def test_missing_cases_never_exit_0(earlier, tmp_path):
     of_another = rerun(random_campaign(tmp_path / "other", 50, "seed=2"), tmp_path / "rerun")
     assert compared(earlier, of_another).exit_status == 3
     nothing = campaign(tmp_path / "nothing", stop=lambda: True)
-    for pair in (earlier, nothing), (nothing, earlier), (nothing, nothing):
+    for pair in (earlier, nothing), (nothing, earlier), (nothing, campaign(tmp_path / "none", stop=lambda: True)):
         assert as_words(compared(*pair)).startswith("NO VERDICT")
+    assert f"only in the later campaign: {earlier.summary['failures']} cases" in as_words(compared(nothing, earlier))
 
 
 def test_an_interrupted_rerun_has_no_verdict_until_it_is_resumed(earlier, tmp_path):
@@ -150,3 +156,45 @@ def test_unlike_campaigns_are_refused_before_any_run(earlier, tmp_path):
     assert not (tmp_path / "out").exists()
     with pytest.raises(BadInput, match="ncap_cpfa"):
         compared(earlier, campaign(tmp_path / "ncap", file=CONFIG / "ncap/cpfa.yaml"))
+
+
+def test_a_folder_is_not_compared_with_itself(earlier, tmp_path):
+    (tmp_path / "latest").symlink_to(earlier.folder)
+    assert "with itself" in closecall("compare", earlier.folder, tmp_path / "latest", status=2).stderr
+
+
+def test_an_easier_scene_is_no_better_stack(tmp_path):
+    parked = random_campaign(tmp_path / "parked", 5, "parked_cars=[{x: 37, y: -2.2}]")
+    for key, easier in ("parked_cars", "parked_cars=[]"), ("pedestrian", "pedestrian.width=0.1"):
+        with pytest.raises(BadInput, match=f"staged differently: {key}"):
+            rerun(parked, tmp_path / "out", easier)
+    assert "car.width 2.0 to 1.8" in as_words(compared(parked, rerun(parked, tmp_path / "out", "car.width=1.8")))
+
+
+def test_the_keys_of_an_own_scene_count_though_its_file_is_not_loaded(tmp_path):
+    file = shutil.copytree(ROOT / "examples/own_scene", tmp_path / "scene") / "bus_stop.yaml"
+    for length in 12, 2:
+        random_campaign(tmp_path / str(length), 3, f"bus_length={length}", file=file)
+    assert "bus_length is 12.0 and 2.0" in closecall("compare", tmp_path / "12", tmp_path / "2", status=2).stderr
+
+
+def test_weather_that_only_one_campaign_has_is_refused_or_named(earlier):
+    def on_carla(*sets):
+        settings = load_campaign(CONFIG / "carla.yaml", ["inputs={}", *sets])
+        return replace(earlier, campaign=settings, settings=settings.resolved())
+
+    foggy, clear = on_carla("inputs.fog_density=80"), on_carla()
+    with pytest.raises(BadInput, match="fog_density is an input of only one"):
+        refuse_unlike(foggy, clear.campaign, clear.settings)
+    refuse_unlike(foggy, earlier.campaign, earlier.settings)
+    assert "the input fog_density, which only one has" in changed_settings(foggy, earlier)
+
+
+def test_a_new_simulator_version_and_a_file_that_shares_its_name_are_named(earlier):
+    def tested(simulator, digest):
+        files = {"/a/__init__.py": digest, "/b/__init__.py": "0"}
+        facts = earlier.summary["tested"] | {"simulator": simulator, "files": files}
+        return replace(earlier, summary=earlier.summary | {"tested": facts})
+
+    changed = changed_settings(tested("0.9.15", "1"), tested("0.9.16", "2"))
+    assert changed == ["the simulator's version '0.9.15' to '0.9.16'", "the file __init__.py"]

@@ -48,6 +48,12 @@ class Results:
         has_plug_in = isinstance(getattr(self.campaign, "detector", None), PythonDetector)
         return self.campaign.simulator.name == "builtin" and not self.campaign.external_stacks() and not has_plug_in
 
+    @property
+    def case_files(self) -> dict[str, str]:
+        """Of an intersection: the SHA-256 of each file of its ladder, as it was driven."""
+        files = self.summary["tested"]["files"]
+        return {file: digest for file, digest in files.items() if Path(file).is_relative_to(self.settings["cases"])}
+
     def exit_status(self, *, fail_on_failure: bool = False) -> int:
         if not self.is_whole:
             return 3

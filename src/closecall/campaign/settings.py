@@ -90,6 +90,11 @@ class Campaign(SceneSettings):
                 raise at("engine.workers", "only a cluster has resources besides CPU and GPU: give engine.address")
         return self
 
+    @property
+    def scene_name(self) -> str:
+        """Of the user's own scene, that of its class."""
+        return self.scene.rpartition(":")[2]
+
     def meets_outsiders(self) -> bool:
         """Whether the graph must be found by nodes that the user starts."""
         stacks = self.external_stacks()

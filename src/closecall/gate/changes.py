@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from closecall.arrays import Flags, Floats
 from closecall.gate.evidence import rise
-from closecall.gate.repeats import Samples, Side
+from closecall.gate.repeats import Side
 
 MOVED = 0.1  # of the margin
 
@@ -43,17 +43,21 @@ def changes(
     """
     # With one run on each side there is no noise to go by, and a change is taken at its word.
     exact = (before.counts == after.counts) & ((before.counts == 1) | (seeds_decide & (before.seeds == after.seeds)))
-    failure = rise(before.failed, after.failed, exact, 0, (before.margin, after.margin))
-    mended = rise(after.failed, before.failed, exact, 0, (after.margin, before.margin))
-    alarm = rise(before.false_alarm, after.false_alarm, exact, 0, (before.false_alarm, after.false_alarm))
-    impact = rise(before.impact, after.impact, exact, impact_tolerance, (before.impact, after.impact))
+    failure = rise(before.failed, after.failed, exact, gauges=(before.margin, after.margin))
+    mended = rise(after.failed, before.failed, exact, gauges=(after.margin, before.margin))
+    alarm = rise(before.false_alarm, after.false_alarm, exact)
+    impact = rise(before.impact, after.impact, exact, impact_tolerance)
     breach = np.zeros(len(due), bool)
     for name in breaches:
-        broken = before.samples(before.runs.column(name) > 0), after.samples(after.runs.column(name) > 0)
-        breach |= rise(*broken, exact, 0, broken).shown
-    moved = _apart(before.margin, after.margin, MOVED) | _apart(before.impact, after.impact, impact_tolerance)
+        earlier, later = (side.samples(side.runs.column(name) > 0) for side in (before, after))
+        breach |= rise(earlier, later, exact).shown
+    moved = (
+        (before.margin.gap_to(after.margin) > MOVED)
+        | (before.impact.gap_to(after.impact) > impact_tolerance)
+        | (before.false_alarm.gap_to(after.false_alarm) > 0)
+    )
     conditions = {
-        Change.BROKE: failure.shown & failure.seen,
+        Change.BROKE: failure.shown & failure.typical,
         Change.FAILS_MORE_OFTEN: failure.shown,
         Change.FALSE_ALARM: alarm.shown,
         Change.HARDER_IMPACT: impact.shown,
@@ -61,20 +65,16 @@ def changes(
         Change.ERROR: before.errors + after.errors > 0,
         Change.MISSING: due & ~after.present,
         Change.NEW: ~before.present,
-        Change.FIXED: mended.shown & mended.seen,
-        Change.NOISE: failure.seen | mended.seen | alarm.seen | impact.seen,
-        Change.MOVED: moved | _apart(before.false_alarm, after.false_alarm, 0),
+        Change.FIXED: mended.shown & mended.typical,
+        Change.NOISE: failure.seen | mended.typical | alarm.seen | impact.seen,
+        Change.MOVED: moved,
         Change.SAME: after.present,
         Change.NOT_RERUN: before.present,
     }
     return np.array(list(conditions), object)[np.argmax(list(conditions.values()), axis=0)]
 
 
-def differences(before: Side, after: Side, name: str) -> Floats:
+def shifts(before: Side, after: Side, name: str) -> Floats:
     """Of one value, later less earlier, in the cases that both sides have it for."""
     earlier, later = (side.samples(side.runs.column(name)).typical for side in (before, after))
     return (later - earlier)[np.isfinite(later - earlier)]
-
-
-def _apart(before: Samples, after: Samples, tolerance: float) -> Flags:
-    return np.maximum(after.low - before.high, before.low - after.high) > tolerance

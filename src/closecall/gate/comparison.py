@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from closecall.campaign.results import Results
 from closecall.campaign.store import Store
+from closecall.errors import BadInput
 from closecall.gate.changes import REGRESSIONS, Change, changes
-from closecall.gate.likeness import refuse_other_ladder, seeds_decide, shared_inputs
+from closecall.gate.likeness import refuse_other_ladder, refuse_unlike, seeds_decide, shared_inputs
 from closecall.gate.repeats import Side, sides_of
 from closecall.gate.rerun import Selection
 from closecall.intersection.drive.judge import BREACHES
@@ -44,8 +45,11 @@ class Comparison:
 
 def compare(earlier: Results, later: Results, impact_tolerance: float) -> Comparison:
     """Every earlier case is due, unless the later campaign is a rerun: then those that its selection picks."""
-    inputs = shared_inputs(earlier.campaign, later.campaign)
+    if earlier.folder.samefile(later.folder):
+        raise BadInput(f"cannot compare {earlier.folder} with itself")
+    refuse_unlike(earlier, later.campaign, later.settings)
     refuse_other_ladder(earlier, later)
+    inputs = shared_inputs(earlier.campaign, later.campaign)
     with Store(earlier.folder) as first, Store(later.folder) as second:
         before, after = sides_of(first.runs(), second.runs(), inputs)
         selection = second.fact("selection")

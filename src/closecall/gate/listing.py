@@ -9,11 +9,11 @@ import numpy as np
 from closecall.campaign.folder import replacing
 from closecall.campaign.runs import Ints
 from closecall.errors import BadInput
-from closecall.gate.changes import REGRESSIONS, Change, differences
+from closecall.gate.changes import REGRESSIONS, Change, shifts
 from closecall.gate.comparison import Comparison
 from closecall.gate.likeness import changed_settings, seeds_decide
 from closecall.gate.repeats import Side
-from closecall.report.text import counted, replay_command
+from closecall.report.text import counted, past_errors, replay_command, too_many_false_alarms
 from closecall.tables import as_text
 
 SHOWN = 5  # cases of each kind
@@ -57,7 +57,8 @@ def write_table(comparison: Comparison, path: Path) -> None:
 
 
 def _headline(comparison: Comparison) -> str:
-    verdict = {0: "No regression", 1: "REGRESSION", 3: "NO VERDICT"}[comparison.exit_status]
+    no_regression = "No regression" + " beyond noise" * bool(comparison.counts[Change.NOISE])
+    verdict = {0: no_regression, 1: "REGRESSION", 3: "NO VERDICT"}[comparison.exit_status]
     counts = [f"{comparison.counts[change]:,} {change}" for change in Change if comparison.counts[change]]
     return f"{verdict}: {', '.join(counts) or 'no cases'}."
 
@@ -70,6 +71,9 @@ def _qualifications(comparison: Comparison) -> Iterator[str]:
             yield f"{results.folder} is unfinished: {results.summary['stopped']}."
         if results.summary["errors"]:
             yield f"{results.folder} has {counted(results.summary['errors'], 'error')}."
+        yield from (f"In {results.folder}: {line}" for line in past_errors(results))
+        if results.brakes_too_readily:
+            yield f"In {results.folder}: {too_many_false_alarms(results)}"
     if comparison.counts[Change.MISSING]:
         yield "Missing cases count against the later campaign. `closecall regress` runs an earlier one's cases again."
     if comparison.counts[Change.NOISE]:
@@ -80,6 +84,8 @@ def _qualifications(comparison: Comparison) -> Iterator[str]:
         yield "Each case ran once, so noise would count as a change. On a noisy simulator, use repeats."
     if still := np.count_nonzero((before.result == "fail") & (after.result == "fail")):
         yield f"Failing in both: {counted(int(still), 'case')}."
+    if new := np.count_nonzero(~before.present & (after.result == "fail")):
+        yield f"Failing, and only in the later campaign: {counted(int(new), 'case')}."
 
 
 def _cases(comparison: Comparison, change: Change) -> Ints:
@@ -124,5 +130,5 @@ def _agreement(comparison: Comparison) -> Iterator[str]:
     agreeing = np.count_nonzero(before.failed.typical == after.failed.typical)
     yield f"\nThe verdict agrees in {agreeing:,} of {counted(int(both.sum()), 'case')}. Absolute differences:"
     for name in dict.fromkeys([*comparison.results[0].objectives, "margin"]):
-        if len(gaps := np.abs(differences(before, after, name))):
+        if len(gaps := np.abs(shifts(before, after, name))):
             yield f"  {name}: mean {gaps.mean():.3g}, median {np.median(gaps):.3g}, greatest {gaps.max():.3g}"

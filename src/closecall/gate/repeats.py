@@ -8,8 +8,10 @@ import numpy as np
 
 from closecall.arrays import Floats
 from closecall.campaign.runs import Ints, Runs
+from closecall.scene.noise import mix
 
 RESULTS = np.array(["fail", "false alarm", "pass"], object)  # worst first, so that a tie goes to the worse
+FAIL, FALSE_ALARM, PASS = range(len(RESULTS))
 
 
 def number_cases(*inputs: Floats) -> tuple[list[Ints], int]:
@@ -38,6 +40,14 @@ class Samples:
     def high(self) -> Floats:
         return self._at(self.counts - 1)
 
+    @property
+    def spread(self) -> Floats:
+        return self.high - self.low
+
+    def gap_to(self, other: "Samples") -> Floats:
+        """Between the two ranges of each case; negative where they overlap."""
+        return np.maximum(other.low - self.high, self.low - other.high)
+
     @cached_property
     def typical(self) -> Floats:
         """The upper median. Of zeros and ones that is the more frequent."""
@@ -57,7 +67,10 @@ class Samples:
 
 
 class Side:
-    """One campaign's runs, merged by case. Errors are counted, and otherwise left out."""
+    """One campaign's runs, merged by case. Errors are counted, and otherwise left out.
+
+    `cases` gives each run's case, of `count` in all. Every attribute but `runs` has an entry for each case.
+    """
 
     def __init__(self, runs: Runs, cases: Ints, count: int) -> None:
         self.runs, self._sound = runs, ~runs.errored
@@ -66,13 +79,14 @@ class Side:
         self.errors = np.bincount(cases[~self._sound], minlength=count)
         self.present = self.counts + self.errors > 0
         self.failed = self.samples(runs.failed)
-        self.false_alarm = self.samples(runs.column("false_alarm") == 1)
+        self.false_alarm = self.samples(false_alarm := runs.column("false_alarm") == 1)
         self.impact = self.samples(np.nan_to_num(runs.column("impact_speed")))
         self.margin = self.samples(runs.column("margin"))
-        self.seeds = np.bincount(self._cases, runs.seed[self._sound], count)  # their sum tells one set from another
+        self.seeds = np.bincount(self._cases, mix(0, runs.seed[self._sound]), count)  # a fingerprint of each case's
 
-        results = np.where(runs.failed, 0, np.where(runs.column("false_alarm") == 1, 1, 2))
-        tally = np.bincount(3 * self._cases + results[self._sound], minlength=3 * count).reshape(count, 3)
+        results = np.select([runs.failed, false_alarm], [FAIL, FALSE_ALARM], PASS)
+        tally = np.zeros((count, len(RESULTS)), int)
+        np.add.at(tally, (self._cases, results[self._sound]), 1)
         self.result = np.where(self.counts, RESULTS[tally.argmax(axis=1)], np.where(self.errors, "error", "not run"))
         self.share = tally.max(axis=1) / np.where(self.counts, self.counts, np.nan)
         order = np.lexsort([results, self._sound, cases])

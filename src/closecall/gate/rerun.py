@@ -17,7 +17,7 @@ from closecall.campaign.results import Results
 from closecall.campaign.runs import Ints, Runs
 from closecall.campaign.store import Store
 from closecall.errors import BadInput
-from closecall.gate.likeness import shared_inputs
+from closecall.gate.likeness import refuse_unlike
 from closecall.gate.repeats import number_cases
 from closecall.scene.noise import mix
 from closecall.tables import as_text
@@ -61,7 +61,8 @@ def set_up_rerun(
         runs = store.runs()
     if not len(runs := runs[selection.picks(runs)]):
         raise BadInput(f"{earlier.folder} has no runs to rerun")
-    source, overrides = campaign or earlier.folder / RESOLVED_NAME, [*(() if campaign else ["label=''"]), *overrides]
+    source = campaign or earlier.folder / RESOLVED_NAME
+    overrides = [*overrides] if campaign else ["label=''", *overrides]  # the old label would misname the new stack
     if refused := [text for text in overrides if text.partition("=")[0].split(".")[0].lower() in ("method", "inputs")]:
         raise BadInput(f"override {refused[0]}: a rerun takes its scenarios from {earlier.folder}")
     ranges = {
@@ -70,7 +71,7 @@ def set_up_rerun(
     }
     overrides += [f"inputs={json.dumps(ranges, ensure_ascii=False)}", "search_for=failures"]
     later = load_campaign(source, [*overrides, "method=table"])
-    shared_inputs(earlier.campaign, later)  # refuses before any run is spent
+    refuse_unlike(earlier, later, later.resolved())  # before any run is spent
     rows, seeds = _topped_up(runs, repeats or (1 if later.simulator.name == "builtin" else NOISY_REPEATS))
 
     if resume and out is None:
