@@ -1,6 +1,6 @@
 """The figures of docs/reports.md and docs/regression.md.
 
-PYTHONPATH=test python benchmarks/reports.py [cost] [gate] [noise]
+PYTHONPATH=test python benchmarks/reports.py [cost] [alarms] [gate] [noise]
 """
 
 import itertools
@@ -11,23 +11,21 @@ import tempfile
 import time
 from pathlib import Path
 
+from support.paths import CONFIG
 from support.results import campaign, plugged, random_campaign, rerun
 
 from closecall.gate.changes import Change
 from closecall.gate.comparison import compare
+from closecall.report.text import headline
 
-# In a process of its own, so that imports count. The tables are written first, as they would be with no report.
+# In a process of its own, so that imports count.
 TIMED = """
 import sys, time
 from pathlib import Path
-from closecall.campaign.results import read_results
-from closecall.report import tables
-results = read_results(Path(sys.argv[1]))
-tables.write_tables(results)
+import closecall.campaign.results  # a campaign has this already
 began = time.process_time()
-from closecall.report import files
-files.read_results, files.write_tables = lambda _: results, lambda _: None
-files.write_reports(results.folder)
+from closecall.report.files import write_reports
+write_reports(Path(sys.argv[1]))
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]
 print(f"{time.process_time() - began:.2f} s; the command {time.process_time():.2f} s, {int(peak) // 1024} MiB")
 """
@@ -40,6 +38,26 @@ def cost(folder):
         print(f"{runs:,} runs: {(out / 'report.html').stat().st_size / 1e6:.1f} MB, CPU {timed.stdout.strip()}")
 
 
+def alarms(folder):
+    """False alarms, as a share of the runs that needed no braking."""
+    phantom, names = plugged(folder, "Phantom"), map(str, itertools.count())
+    cases = {
+        "random, 100 runs": (["method=random"], "aeb.yaml", 20),
+        "nsga2, 100 runs": ([], "aeb.yaml", 20),
+        "nsga2, 1,000 runs": (["budget.runs=1000"], "aeb.yaml", 5),
+        "the CPNA grid": ([], "ncap/cpna.yaml", 5),
+    }
+    for case, (sets, file, seeds) in cases.items():
+        for stack, detector in ("reference", ()), ("always brakes", phantom):
+            summaries = [
+                campaign(folder / next(names), *sets, *detector, f"seed={seed}", file=CONFIG / file).summary
+                for seed in range(seeds)
+            ]
+            shares = [it["false_alarms"] / max(it["needed_no_braking"], 1) for it in summaries]
+            too_many = sum(it["too_many_false_alarms"] for it in summaries)
+            print(f"{case}, {stack}: {min(shares):.2f} to {max(shares):.2f}; too many in {too_many} of {seeds}")
+
+
 def gate(folder):
     earlier = random_campaign(folder / "earlier", 2000)
     stacks = {"same": [], "brake 0.2 s slower": ["brakes.delay=0.4"], "always brakes": plugged(folder, "Phantom")}
@@ -47,7 +65,7 @@ def gate(folder):
         for kind, near_miss in ("gate", 2.0), ("all cases", 1e9):
             later = rerun(earlier, folder / f"{name} {kind}", *sets, near_miss=near_miss)
             counts = {str(change): count for change, count in compare(earlier, later, 0.1).counts.items()}
-            print(f"{name}, {kind}: {later.summary['runs']} runs, {counts}")
+            print(f"{name}, {kind}: {headline(later)} {counts}")
     large = random_campaign(folder / "large", 100_000), random_campaign(folder / "slower", 100_000, "brakes.delay=0.4")
     began = time.process_time()
     compare(*large, 0.1)
@@ -77,7 +95,7 @@ def noise(folder):
 
 
 if __name__ == "__main__":
-    for part in cost, gate, noise:
+    for part in cost, alarms, gate, noise:
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as scratch:
                 part(Path(scratch))

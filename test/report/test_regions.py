@@ -8,6 +8,7 @@ from support.results import random_campaign
 
 from closecall.campaign import store
 from closecall.report import survey
+from closecall.report.files import tabulate
 from closecall.report.plots import hypervolumes
 from closecall.report.regions import conditions, find_regions
 from closecall.report.tree import failing_boxes
@@ -49,7 +50,7 @@ def test_each_rule_counts_the_runs_within_its_printed_bounds(results):
 
 
 def test_rules_hold_on_runs_that_they_never_saw(results):
-    regions = find_regions(results, survey.survey(results))
+    regions = find_regions(*tabulate(results.folder))
     (cleared, flagged), (missed, caught) = regions.held_out
     assert 700 < cleared + flagged + missed + caught < 1100
     assert caught > 2 * missed
@@ -57,17 +58,25 @@ def test_rules_hold_on_runs_that_they_never_saw(results):
     assert sum(region.failures for region in regions.found) + regions.failures_outside == results.summary["failures"]
 
 
+def test_rules_from_a_sample_still_count_every_run(results, monkeypatch):
+    monkeypatch.setattr(survey, "KEPT", 60)
+    regions = find_regions(*tabulate(results.folder))
+    assert sum(region.failures for region in regions.found) + regions.failures_outside == results.summary["failures"]
+    assert results.summary["failures"] > 60
+
+
 def test_a_survey_does_not_depend_on_the_size_of_chunks(results, monkeypatch):
     monkeypatch.setattr(survey, "KEPT", 50)
-    whole = survey.survey(results)
+    _, whole = tabulate(results.folder)
+    table = rows(results.folder)
     monkeypatch.setattr(store, "CHUNK", 170)
-    pieces = survey.survey(results)
-    for kind in "failures", "passes", "closest":
+    _, pieces = tabulate(results.folder)
+    assert rows(results.folder) == table
+    for kind in "failures", "passes", "closest", "pioneers":
         assert np.array_equal(getattr(whole, kind).run, getattr(pieces, kind).run)
-    assert np.array_equal(whole.new_cells, pieces.new_cells)
-    assert len(whole.new_cells) == results.summary["distinct_failures"]
+    assert len(whole.pioneers) == results.summary["distinct_failures"]
     volumes = hypervolumes(pieces, results.objectives)
     assert volumes["y"] == pytest.approx(hypervolumes(whole, results.objectives)["y"])
     assert volumes["x"][-1] == 3000
     assert np.diff(volumes["y"]).min() > -1e-12
-    assert {*map(tuple, pieces.fronts[-1][1])} == {*map(tuple, results.front.columns(results.objectives))}
+    assert {*map(tuple, pieces.last_front)} == {*map(tuple, results.front.columns(results.objectives))}

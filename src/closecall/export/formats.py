@@ -23,9 +23,8 @@ def files_of(name: str, staging: Staging, date: datetime, *, witness: bool) -> d
     The ego is left to the stack under test, unless it is to follow its path as a `witness`.
     """
     road = f"{staging.map.stem if staging.map else name}.xodr"
-    driven = [staging.ego] * witness + [
-        mover for mover in staging.others if np.ptp(mover.path[:, 1:], axis=0).any() or mover.leaves
-    ]
+    moving = [mover for mover in staging.others if np.ptp(mover.path[:, 1:], axis=0).any() or mover.leaves]
+    driven = [staging.ego, *moving] if witness else moving
     values = {"staging": staging, "road": road, "date": date, "driven": driven, "route": _route(staging.ego)}
     files = {f"{name}.xosc": _render("scenario.xosc.j2", **values)}
     if staging.map is None:
@@ -53,7 +52,7 @@ def _route(ego: Mover) -> Floats:
 def _straight_road(staging: Staging) -> dict[str, float]:
     """The ego is in the middle of the right lane, and the pavements reach as far as anything goes."""
     _, x, y, heading = staging.ego.path[0]
-    start, forward = complex(x, y), np.exp(1j * heading)
+    start, forward = complex(x, y), np.exp(1j * heading)  # points as complex numbers: a product turns them
     paths = np.vstack([mover.path for mover in (staging.ego, *staging.others)])
     places = (paths[:, 1] + 1j * paths[:, 2] - start) / forward
     origin = start + forward * complex(places.real.min() - SPARE, LANE / 2)

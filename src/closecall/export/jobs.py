@@ -27,13 +27,21 @@ def export(source: Path, runs: Sequence[int], out: Path | None, *, map: Path | N
         load_own_scene(source)
         stagings, dated = _from_results(read_results(source), runs, map), source / NAME
     else:
-        stagings = _from_cases(source, runs, map)
-        dated = next(iter(load_cases(source)))
+        cases = load_cases(source)
+        if unknown := set(runs) - {case.step for case in cases.values()}:
+            raise BadInput(f"{source} has no step {min(unknown)}")
+        stagings, dated = _from_cases(cases, runs, map), next(iter(cases))
     out = out or (source if source.is_dir() else source.parent) / "export"
     date = datetime.fromtimestamp(dated.stat().st_mtime)  # not the present, so that a second export is the same
     files: dict[Path, bytes] = {}
     for name, staging in stagings.items():
         files |= {out / file: content for file, content in files_of(name, staging, date, witness=witness).items()}
+    _write_new(out, files)
+    return sorted(files)
+
+
+def _write_new(out: Path, files: dict[Path, bytes]) -> None:
+    """Writes none of them if one would replace other content."""
     try:
         for path, content in files.items():
             if path.exists() and path.read_bytes() != content:
@@ -43,13 +51,9 @@ def export(source: Path, runs: Sequence[int], out: Path | None, *, map: Path | N
             path.write_bytes(content)
     except OSError as error:
         raise BadInput(f"cannot write in {out}: {error.strerror}") from None
-    return sorted(files)
 
 
-def _from_cases(source: Path, steps: Sequence[int], map: Path | None) -> dict[str, Staging]:
-    cases = load_cases(source)
-    if unknown := set(steps) - {case.step for case in cases.values()}:
-        raise BadInput(f"{source} has no step {min(unknown)}")
+def _from_cases(cases: dict[Path, Case], steps: Sequence[int], map: Path | None) -> dict[str, Staging]:
     return {
         file.stem: stage_case(case, f"Junction {case.frame.junction}, step {case.step}", map)
         for file, case in cases.items()
@@ -60,10 +64,8 @@ def _from_cases(source: Path, steps: Sequence[int], map: Path | None) -> dict[st
 def _from_results(results: Results, numbers: Sequence[int], map: Path | None) -> dict[str, Staging]:
     campaign, runs = results.campaign, _chosen(results, numbers)
     at_junction = isinstance(campaign, IntersectionSettings)
-    if at_junction:
-        ladder = campaign.resolved()["cases"]
-        if changed := [file for file in changed_files(results.summary["tested"]) if Path(file).is_relative_to(ladder)]:
-            raise BadInput(f"{changed[0]} has changed or gone since it was driven")
+    if at_junction and (changed := changed_files({"files": results.case_files})):
+        raise BadInput(f"{changed[0]} has changed or gone since it was driven")
     scene, stagings = campaign.model_copy(update={"simulator": Builtin()}).build(), {}  # as stated, with no profile
     for row, verdict in enumerate(runs.verdicts):
         scenario = runs.scenario(row, scene)

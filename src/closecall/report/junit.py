@@ -19,7 +19,7 @@ def xml_safe(text: str) -> str:
 
 
 def write_junit(results: Results, surveyed: Survey) -> None:
-    summary, scene = results.summary, results.campaign.scene.rpartition(":")[2]
+    summary, scene = results.summary, results.campaign.scene_name
     suite = Element("testsuite", name=scene, time=f"{summary['wall_seconds']:.3f}")
     properties = SubElement(suite, "properties")
     for name, value in {"label": results.campaign.label, **summary}.items():
@@ -32,7 +32,7 @@ def write_junit(results: Results, surveyed: Survey) -> None:
             SubElement(case, "failure" if verdict == "fail" else "error", message=message).text = details
         return case
 
-    listed = Runs.joined([surveyed.failures, surveyed.passes, surveyed.errors])
+    listed = surveyed.kept()
     for row, verdict in enumerate(listed.verdicts):
         name = f"run {listed.run[row]}: {_pairs(listed.inputs_of(row))}"
         case = add(name, verdict, *(("", "") if verdict == "pass" else _explain(results, listed, row)))

@@ -27,9 +27,7 @@ def units_of(results: Results) -> dict[str, str]:
 
 def plot_data(results: Results, surveyed: Survey) -> dict[str, Any]:
     kinds = {"pass": surveyed.passes, "fail": surveyed.failures, "error": surveyed.errors, "front": results.front}
-    every = Runs.joined([surveyed.passes, surveyed.failures, surveyed.errors])
-    cells = np.unique(np.linspace(0, len(surveyed.new_cells), PLOTTED).round().astype(int))
-    cell_runs = np.append(0, surveyed.new_cells + 1)[cells].tolist()
+    every = surveyed.kept()
     return {
         "inputs": [name for name in every.input_names if len(np.unique(every.column(name))) > 1],
         "objectives": results.objectives,
@@ -37,25 +35,30 @@ def plot_data(results: Results, surveyed: Survey) -> dict[str, Any]:
         "units": units_of(results),
         "points": {kind: _columns(sample(runs, PLOTTED)) for kind, runs in kinds.items()},
         "sampled": any(len(runs) > PLOTTED for runs in kinds.values()),
-        "cells": {"x": [*cell_runs, max(results.summary["runs"], *cell_runs)], "y": [*cells, cells[-1]]},
-        "hypervolume": hypervolumes(surveyed, results.objectives)
-        if len(results.objectives) <= MOST_OBJECTIVES
-        else None,
+        "cells": _failing_cells(surveyed, results.summary["runs"]),
+        "hypervolume": hypervolumes(surveyed, results.objectives),
     }
 
 
 def hypervolumes(surveyed: Survey, objectives: tuple[str, ...]) -> dict[str, list[float]] | None:
-    """As shares of the box up to the reference point."""
-    sound = sample(Runs.joined([surveyed.passes, surveyed.failures]), KEPT)
-    if not len(sound):
+    """Against runs, as shares of the box up to the reference point."""
+    sound = sample(surveyed.sound(), KEPT)
+    if not len(sound) or len(objectives) > MOST_OBJECTIVES:
         return None
-    best, usual = surveyed.fronts[-1][1].min(axis=0), np.median(sound.columns(objectives), axis=0)
+    best, usual = surveyed.last_front.min(axis=0), np.median(sound.columns(objectives), axis=0)
     spans = np.where(usual > best, usual - best, 1)
     volumes = [
         moocore.hypervolume((front - best) / spans / REFERENCE, ref=np.ones(len(best))) if len(front) else 0.0
-        for _, front in surveyed.fronts
+        for front in surveyed.fronts.values()
     ]
-    return {"x": [runs for runs, _ in surveyed.fronts], "y": volumes}
+    return {"x": list(surveyed.fronts), "y": volumes}
+
+
+def _failing_cells(surveyed: Survey, runs: int) -> dict[str, list[int]]:
+    """How many had been found, against runs. The curve goes on level to the last run."""
+    found = np.unique(np.linspace(0, len(surveyed.pioneers), PLOTTED).round().astype(int)).tolist()
+    after = np.append(0, surveyed.pioneers.run + 1)[found].tolist()
+    return {"x": [*after, max(runs, after[-1])], "y": [*found, found[-1]]}
 
 
 def _columns(runs: Runs) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Where the failures lie, as a few rules in physical units, and how well those hold on runs that they never saw."""
 
 import csv
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,8 @@ from closecall.tables import as_text
 
 DEPTH = 4
 LEAST = 5  # failures, and passes, to learn from
+SMALLEST_LEAF = 0.02  # of the runs that are learnt from
+FEWEST_STEPS = 15  # each input is rounded to a power of ten that leaves it so many, which keeps the bounds short
 HELD_OUT = 30  # per cent
 TWIN_BINS = 50  # runs that share a cell of this grid are held out together, or a twin would give the answer away
 
@@ -49,31 +52,42 @@ def conditions(box: Box, units: dict[str, str]) -> list[str]:
 
 def find_regions(results: Results, surveyed: Survey) -> Regions | None:
     """None with too few failures or passes to learn from. The counts are of all runs but the errors."""
-    ranges, known = results.campaign.ranges(), Runs.joined([surveyed.failures, surveyed.passes])
-    known = known[~_held_out(known, ranges)]
-    failed = known.failed
-    if min(failed.sum(), (~failed).sum()) < LEAST:
+    ranges, known = results.campaign.ranges(), surveyed.sound()
+    taught = known[~_held_out(known, ranges)]
+    if min(taught.failed.sum(), taught.passed.sum()) < LEAST:
         return None
-    # Failures weigh as much as passes in all, or the best rule for rare failures would be that nothing fails.
-    weights = np.where(failed, 1 / failed.sum(), 1 / (~failed).sum())
-    steps = 10 ** np.floor(np.log10(np.maximum(np.ptp(known.inputs, axis=0), 1e-9) / 15))  # for bounds of few digits
-    boxes = failing_boxes(
-        (known.inputs / steps).round() * steps, failed, weights, depth=DEPTH, least=max(LEAST, len(known) // 50)
-    )
-    counts, held_out = np.zeros((len(boxes) + 1, 2), int), np.zeros((2, 2), int)
-    with Store(results.folder) as store:
-        for chunk in store.chunks():
-            runs = chunk[~chunk.errored]
-            places = np.column_stack([*(box.holds(runs.inputs) for box in boxes), np.ones(len(runs), bool)]).argmax(1)
-            verdicts, unseen = runs.failed.astype(int), _held_out(runs, ranges)
-            np.add.at(counts, (places, verdicts), 1)
-            np.add.at(held_out, (verdicts[unseen], (places[unseen] < len(boxes)).astype(int)), 1)
+    boxes = _learn(taught)
+    counts = np.zeros((len(boxes) + 1, 2), int)  # by [box, or last for none][failed]
+    held_out = np.zeros((2, 2), int)
+    for runs in _sound_runs(results, known):
+        places = np.column_stack([*(box.holds(runs.inputs) for box in boxes), np.ones(len(runs), bool)]).argmax(1)
+        failed, unseen = runs.failed.astype(int), _held_out(runs, ranges)
+        np.add.at(counts, (places, failed), 1)
+        np.add.at(held_out, (failed[unseen], (places[unseen] < len(boxes)).astype(int)), 1)
     units = {name: spec.unit for name, spec in results.campaign.all_input_specs().items()}
     found = [
         Region(box, conditions(box, units), failures, passes + failures)
-        for box, (passes, failures) in zip(boxes, counts.tolist(), strict=False)
+        for box, (passes, failures) in zip(boxes, counts[:-1].tolist(), strict=True)
     ]
     return Regions(sorted(found, key=lambda region: -region.failures), int(counts[-1, 1]), held_out.tolist())
+
+
+def _learn(runs: Runs) -> list[Box]:
+    # Failures weigh as much as passes in all, or the best rule for rare failures would be that nothing fails.
+    weights = np.where(runs.failed, 1 / runs.failed.sum(), 1 / runs.passed.sum())
+    spans = np.ptp(runs.inputs, axis=0)
+    steps = 10 ** np.floor(np.log10(np.where(spans > 0, spans, 1) / FEWEST_STEPS))
+    rounded = (runs.inputs / steps).round() * steps
+    return failing_boxes(rounded, runs.failed, weights, depth=DEPTH, least=max(LEAST, int(SMALLEST_LEAF * len(runs))))
+
+
+def _sound_runs(results: Results, known: Runs) -> Iterator[Runs]:
+    """All of them. The store is read again only if those that are `known` are a sample."""
+    if len(known) == results.summary["runs"] - results.summary["errors"]:
+        yield known
+        return
+    with Store(results.folder) as store:
+        yield from (chunk[~chunk.errored] for chunk in store.chunks())
 
 
 def write_regions(results: Results, regions: Regions | None) -> None:

@@ -18,15 +18,20 @@ def step_table(folder: Path) -> list[str]:
     """A step that ran several times shows its worst run."""
     with Store(folder) as store:
         runs = worst_by_step(store.runs())
-    steps, verdicts = runs.column("step"), runs.verdicts
-    rows = range(len(runs))
-    lines = ["step  verdict  run"]
-    for row in rows:
-        first, *more = runs.reason[row].split("; ") if verdicts[row] == "fail" else [runs.reason[row]]
-        detail = first.partition(". ")[0] + (f" (and {len(more)} more)" if more else "")
-        if verdicts[row] == "pass":
-            detail = f"through at {runs.column('exit_time')[row]:.1f} s"
-        lines.append(f"{steps[row]:4g}  {verdicts[row]:<7} {runs.run[row]:4}  {detail}")
-    if failed := [row for row in rows if verdicts[row] == "fail"]:
-        lines.append(f"It first fails at step {steps[failed[0]]:g}. Step 0 is the empty junction.")
-    return lines if rows else []
+    if not len(runs):
+        return []
+    steps, lines = runs.column("step"), ["step  verdict  run"]
+    for row, verdict in enumerate(runs.verdicts):
+        detail = _detail(verdict, runs.reason[row], runs.column("exit_time")[row])
+        lines.append(f"{steps[row]:4g}  {verdict:<7} {runs.run[row]:4}  {detail}")
+    if runs.failed.any():
+        lines.append(f"It first fails at step {steps[runs.failed][0]:g}. Step 0 is the empty junction.")
+    return lines
+
+
+def _detail(verdict: str, reason: str, exit_time: float) -> str:
+    """A failure's reason lists its findings, between semicolons. One sentence fits a line."""
+    if verdict == "pass":
+        return f"through at {exit_time:.1f} s"
+    first, *more = reason.split("; ") if verdict == "fail" else [reason]
+    return first.partition(". ")[0] + (f" (and {len(more)} more)" if more else "")

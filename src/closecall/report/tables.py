@@ -2,7 +2,8 @@
 
 import csv
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -11,32 +12,33 @@ import orjson
 from closecall.campaign.folder import replacing
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
-from closecall.campaign.store import Store
 from closecall.tables import as_text
 
 
-def write_tables(results: Results) -> None:
-    with Store(results.folder) as store:
-        _write_runs(results.folder / "runs.csv", store.chunks(), results.objectives)
-    _write_runs(results.folder / "front.csv", [results.front], results.objectives)
+def write_summary(results: Results) -> None:
     with replacing(results.folder / "summary.json") as file:
         file.write(json.dumps(results.summary, indent=2) + "\n")
 
 
-def _write_runs(path: Path, chunks: Iterable[Runs], objectives: tuple[str, ...]) -> None:
+@contextmanager
+def table_of_runs(path: Path, objectives: tuple[str, ...]) -> Iterator[Callable[[Runs], None]]:
+    """Gives a function that appends runs. Its first call writes the header, even with no runs."""
+
+    def write(runs: Runs) -> None:
+        before = [*runs.input_names, *objectives]
+        after = [name for name in runs.value_names if name not in objectives]
+        if not file.tell():
+            header = ["run", *before, "verdict", *after, "seed", "reason"]
+            csv.writer(file, lineterminator="\n").writerow(map(as_text, header))
+        if len(runs):
+            reasons = [_quoted(reason) if reason else "" for reason in runs.reason]
+            columns: list[Iterable[str]] = [_rows(runs.run[:, None]), _rows(runs.columns(before)), runs.verdicts]
+            columns += [_rows(runs.columns(after))] if after else []
+            rows = zip(*columns, _rows(runs.seed[:, None]), reasons, strict=True)
+            file.write("\n".join(map(",".join, rows)) + "\n")
+
     with replacing(path) as file:
-        for index, runs in enumerate(chunks):
-            before = [*runs.input_names, *objectives]
-            after = [name for name in runs.value_names if name not in objectives]
-            if index == 0:
-                header = ["run", *before, "verdict", *after, "seed", "reason"]
-                csv.writer(file, lineterminator="\n").writerow(map(as_text, header))
-            if len(runs):
-                reasons = [_quoted(reason) if reason else "" for reason in runs.reason]
-                columns: list[Iterable[str]] = [_rows(runs.run[:, None]), _rows(runs.columns(before)), runs.verdicts]
-                columns += [_rows(runs.columns(after))] if after else []
-                rows = zip(*columns, _rows(runs.seed[:, None]), reasons, strict=True)
-                file.write("\n".join(map(",".join, rows)) + "\n")
+        yield write
 
 
 def _rows(numbers: np.ndarray) -> list[str]:

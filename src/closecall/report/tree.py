@@ -1,4 +1,8 @@
-"""A small decision tree (CART, by Gini impurity). Importing scikit-learn's takes longer than a whole report may."""
+"""A small decision tree (CART, by Gini impurity), whose leaves are boxes with bounds of few digits.
+
+The tests hold it to scikit-learn's. That one stays out of the product because its import alone costs 0.6 s of CPU and
+90 MiB: five times the report of a usual campaign, and twice its memory. It would replace only `_best_split`.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -52,7 +56,7 @@ def _best_split(points: Floats, failed: Flags, weights: Floats, least: int) -> t
 
 
 def _plain_number_between(low: float, high: float) -> float:
-    """With few digits, so that a rule as printed is the rule as counted."""
+    """Well clear of both, and with few digits, so that a rule as printed is the rule as counted."""
     middle = (low + high) / 2
     rounded = (float(f"{middle:.{digits}g}") for digits in range(2, 18))
     return next((number for number in rounded if abs(number - middle) < 0.4 * (high - low)), float(low))
