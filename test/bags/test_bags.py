@@ -8,13 +8,13 @@ import pytest
 from rosbags.highlevel import AnyReader
 from rosbags.rosbag2 import Writer
 from support.command import closecall, rows, summary
-from support.interfaces import built
 from support.paths import CONFIG, DATA, needs_data
 from support.scenes import table_of
 
 from closecall.bags.score import print_scores
 from closecall.campaign.bags import bagged_runs
 from closecall.errors import BadInput
+from closecall.ros.messages import built
 
 ONE_SECOND, CRASH, HARDER_CRASH = [20, -12, 90, 1, 24], [20, -2, 90, 2, 24], [20, -2, 90, 2, 24.9]
 

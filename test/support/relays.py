@@ -12,21 +12,22 @@ import numpy as np
 import pytest
 
 from closecall.campaign.file import load_campaign
+from closecall.ros.messages import built
 from closecall.ros.network import _is_quiet
-from support import interfaces
 from support.command import closecall, rows, without_dds_noise
 from support.paths import CONFIG, DATA, needs_data
 from support.scenes import INPUTS, table_of
 
 both_relays = pytest.mark.parametrize("simulator", [pytest.param("carla", marks=needs_data), "prosivic"])
 TITLES = {"carla": "CARLA", "prosivic": "Pro-SiVIC"}
+CHECKS = ["starting speed", "frames and signs", "impacts", "near miss", "braking", "leftovers"]
 BRAKING = (14.0, -2.0, 90.0, 1.2, 8.0)  # the car stops short, after 2 s
 
 
 def environment(simulator):
     if simulator != "carla":
         return {}
-    return interfaces.built(DATA / "interfaces/carla_msgs", DATA / "interfaces/derived_object_msgs")
+    return built(DATA / "interfaces/carla_msgs", DATA / "interfaces/derived_object_msgs")
 
 
 def free_port():
@@ -89,3 +90,15 @@ def against_builtin(simulator, folder, points, *sets, relay_sets, env):
     run_table(simulator, folder / "relay", points, *sets, *relay_sets, env=env)
     run_table(simulator, folder / "builtin", points, *sets, "simulator.name=builtin", "engine.name=local")
     return list(zip(rows(folder / "relay/out"), rows(folder / "builtin/out"), strict=True))
+
+
+def checks(printed, mark):
+    """The contract's checks that were printed with this mark."""
+    return [name for name in CHECKS if f"{mark:6} {name}:" in printed]
+
+
+def assert_keeps_the_contract(printed):
+    assert checks(printed, "ok") == CHECKS
+    assert "6 of 6 hits" in printed
+    assert "50 repeats of one case agree within 0.000" in printed
+    assert "13.89 m/s at the first sample" in printed

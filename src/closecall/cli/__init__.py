@@ -6,7 +6,20 @@ from typing import Annotated
 import typer
 
 from closecall import __version__
-from closecall.cli import compare, contract, doctor, export, ideal, intersection, replay, report, run, score, starting
+from closecall.cli import (
+    compare,
+    contract,
+    doctor,
+    export,
+    ideal,
+    intersection,
+    messages,
+    replay,
+    report,
+    run,
+    score,
+    starting,
+)
 from closecall.errors import BadInput, CannotFinish
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -20,6 +33,7 @@ app.command()(compare.compare)
 app.command()(compare.regress)
 app.command()(export.export)
 app.command()(ideal.ideal)
+app.command()(messages.messages)
 app.command()(starting.examples)
 app.command()(starting.schema)
 app.add_typer(intersection.app, name="intersection")

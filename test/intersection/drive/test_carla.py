@@ -5,7 +5,6 @@ import json
 import numpy as np
 import pytest
 import yaml
-from support import interfaces
 from support.command import closecall, rows, summary
 from support.intersection import SHIPPED_LADDER
 from support.paths import CONFIG, DATA, needs_data
@@ -21,6 +20,7 @@ from closecall.intersection.drive.world import Crossroads
 from closecall.intersection.motion import Body, Motion, sample_case
 from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import Network, find_map
+from closecall.ros.messages import built
 from closecall.scene.actors import EGO, LENGTH, VX, VY, WIDTH, YAW, X, Y
 from closecall.scene.base import Frame
 
@@ -55,7 +55,7 @@ def test_the_autopilot_is_judged_on_what_it_did_in_carla(tmp_path):
     simulator = {"name": "carla", "stand_in": True, "town": str(MAP), "restart_command": f"python stand_in.py {MAP}"}
     campaign = {"scene": "intersection", "cases": str(SHIPPED_LADDER / "step01.json"), "driver": "carla_autopilot"}
     (tmp_path / "campaign.yaml").write_text(yaml.safe_dump(campaign | {"simulator": simulator}))
-    messages = interfaces.built(DATA / "interfaces/carla_msgs", DATA / "interfaces/derived_object_msgs")
+    messages = built(DATA / "interfaces/carla_msgs", DATA / "interfaces/derived_object_msgs")
     told = closecall("run", tmp_path / "campaign.yaml", "--out", tmp_path / "out", env=messages)
     assert [(row["verdict"], row["left"]) for row in rows(tmp_path / "out")] == [("pass", "0"), ("fail", "1")]
     assert (summary(tmp_path / "out")["bags"], summary(tmp_path / "out")["retried"]) == (1, 0)

@@ -9,11 +9,11 @@ from importlib.util import find_spec
 
 import pytest
 from support.command import closecall, rows, summary
-from support.interfaces import built
 from support.paths import CONFIG, DATA, ROOT, needs_data
 from support.scenes import run_points, table_of, uniform_points
 
 from closecall.bags.reader import read_bag, read_trace
+from closecall.ros.messages import built
 from closecall.scene.actors import VX, VY, X, Y
 
 ORACLE = ROOT / "test/stacks/oracle.py"

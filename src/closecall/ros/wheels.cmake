@@ -1,0 +1,1 @@
+../../../interfaces/wheels.cmake
