@@ -14,6 +14,7 @@ from rclpy.time import Time
 from std_msgs.msg import Header
 
 from closecall.errors import RunError
+from closecall.ros.middleware import loopback_environment
 
 
 class Observers(Node):
@@ -37,7 +38,7 @@ class Observers(Node):
 
 
 if __name__ == "__main__":
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    os.environ.update(loopback_environment())  # without this, other machines can read the points
     os.environ.setdefault("AMENT_PREFIX_PATH", sys.prefix)  # a ROS install sets it, and the wheels do not
     rclpy.init()
     node = Observers()

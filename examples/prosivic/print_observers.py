@@ -8,8 +8,9 @@ import sys
 from collections.abc import Iterator
 
 from closecall.errors import RunError
+from closecall.simulators.prosivic.bus import Bus
 from closecall.simulators.prosivic.commands import Commands
-from closecall.simulators.prosivic.samples import Bus, field
+from closecall.simulators.prosivic.fields import field
 from closecall.simulators.prosivic.settings import STEP, Topics
 
 TOPICS = Topics()  # give it your installation's topics and fields
@@ -19,7 +20,7 @@ Place = tuple[float, float]  # m, in Pro-SiVIC's world
 def crossing(host: str = "127.0.0.1", port: int = 4444, domain: int = 15) -> Iterator[tuple[float, Place, Place]]:
     """The time, the car's rear axle and the pedestrian, every 0.04 s until the car has passed."""
     commands, bus = Commands(host, port), Bus(domain, host)
-    commands.send("LOAD", "prescan_repl_minimal.script", seconds=90)
+    commands.load("prescan_repl_minimal.script", seconds=30)
     car, pedestrian = bus.stream("car", TOPICS.car, 10), bus.stream("pedestrian", TOPICS.pedestrian, 10)
     for setting in "SetInitSpeed", "SetSpeed", "SetInitSpeedLimit", "SetInitSpeedControl", "SetSpeedControl":
         commands.send("COMD", f"ego_car/car.{setting}", 54.0)  # km/h

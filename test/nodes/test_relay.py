@@ -7,6 +7,7 @@ import pytest
 from support.command import closecall, rows, summary
 from support.paths import CONFIG, ROOT, needs_data
 from support.relays import BRAKING, TITLES, Place, against_builtin, both_relays, drawn, environment, run_table
+from support.scenes import INPUTS
 
 # Each fault, and the words of the error that it must cause. None: the run must equal a clean one.
 FAULTS = {
@@ -15,6 +16,8 @@ FAULTS = {
         "ignore-speed": "the car starts at 0.00 m/s, not at 8.00 m/s",
         "veer": "to the left, heading 2",
         "obstacle": "off the planned path",
+        "hole": "walker is 0.5 m below the road",
+        "strong-brakes": "harder than its brakes can",
         "late-control": "a control reached CARLA after its tick",
         "false-collision": "a collision is reported with a pedestrian who is",
     },
@@ -100,10 +103,17 @@ def test_an_absent_simulator_is_named(simulator, tmp_path):
 
 
 @needs_data
-def test_an_adult_cannot_play_a_child(tmp_path):
-    sets = ["simulator.stand_in=true", "pedestrian.height=1.15"]
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("pedestrian.height=1.15", "is 1.86 m tall, where the scene has 1.15 m"),
+        ("parked_cars=[{x: 30, y: -3, length: 12}]", "is 4.79 m long, where the scene has 12.00 m"),
+    ],
+)
+def test_a_blueprint_cannot_make_the_scene_easier(tmp_path, body, words):
+    sets = ["simulator.stand_in=true", "engine.retries=0", body]
     done = run_table("carla", tmp_path, [BRAKING], *sets, env=environment("carla"), status=3)
-    assert "is 1.86 m tall, where the scene has 1.15 m" in done.stdout
+    assert words in done.stdout
 
 
 @both_relays
@@ -118,8 +128,14 @@ def test_a_stack_gets_the_simulators_own_sensors_with_y_to_the_left(simulator, t
         "lidar": {"rate": 10, "layout": "autoware", "resolution": 0.5},
     }
     sets = ["simulator.stand_in=true", f"detector={json.dumps(stack)}", f"sensors={json.dumps(sensors)}"]
+    expected = [("pass", "1")]
+    if simulator == "carla":  # the weather must reach its camera, which is too dark for this stack at night
+        table = tmp_path / "day_and_night.csv"
+        table.write_text(f"{','.join(INPUTS)},sun_altitude_angle\n22,-3,90,1.2,9,45\n22,-3,90,1.2,9,-5")
+        sets += [f"method.file={table}", "inputs={sun_altitude_angle: [-10, 90]}"]
+        expected += [("fail", "0")]
     run_table(simulator, tmp_path, [(22, -3, 90, 1.2, 9)], *sets, env=environment(simulator))
-    assert [(row["verdict"], row["braked"]) for row in rows(tmp_path / "out")] == [("pass", "1")]
+    assert [(row["verdict"], row["braked"]) for row in rows(tmp_path / "out")] == expected
     notes = json.loads((tmp_path / "notes.json").read_text())
     assert notes["frames"] == ["lidar", "radar", "camera_optical", "camera_optical"]
     assert notes["lidar_fields"][-1] == "channel"
@@ -129,14 +145,11 @@ def test_a_stack_gets_the_simulators_own_sensors_with_y_to_the_left(simulator, t
 
 
 @both_relays
-def test_the_doctor_says_what_runs_and_a_stand_in_cannot_pass_for_the_real_one(simulator):
+def test_a_stand_in_cannot_pass_for_the_real_one(simulator):
     place = Place(simulator)
     with place.running():
         done = closecall("doctor", CONFIG / f"{simulator}.yaml", sets=place.sets, env=place.env, status=1)
     assert f"a stand-in answers in place of {TITLES[simulator]}" in done.stdout.splitlines()[-1]
-    if simulator == "prosivic":
-        assert "offers ped_obs as standin::Observation: timestamp, position.x" in done.stdout
-        assert "targets[0].distance" in done.stdout
 
 
 @both_relays

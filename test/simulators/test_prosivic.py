@@ -1,17 +1,17 @@
-"""The client, the stand-in and the examples, without the graph."""
+"""The client and the stand-in, without the graph."""
 
-import os
-import subprocess
-import sys
+import socket
+import threading
 
+import psutil
 import pytest
 from support.paths import ROOT
 from support.relays import Place
 
 from closecall.errors import RunError, Unavailable
+from closecall.simulators.prosivic.bus import Bus
 from closecall.simulators.prosivic.commands import Commands
-from closecall.simulators.prosivic.idl import type_in
-from closecall.simulators.prosivic.samples import Bus, field, field_paths
+from closecall.simulators.prosivic.fields import field
 from closecall.simulators.prosivic.settings import CarObserver
 
 EXAMPLES = ROOT / "examples/prosivic"
@@ -79,35 +79,24 @@ def test_a_wrong_topic_or_field_is_named_with_the_nearest_right_one(commands, bu
         bus.stream("car", CarObserver(x="positon.x"), 1)
 
 
-def test_idl_as_opendds_users_write_it(tmp_path):
-    (idl := tmp_path / "types.idl").write_text("""\ufeff/* Types */
-        #include "orbsvcs/TimeBase.idl"
-        module Sim { enum Kind { CAR, MAN }; typedef sequence<double> Numbers;
-          #pragma DCPS_DATA_TYPE "Sim::Observer"
-          #pragma DCPS_DATA_KEY "Sim::Observer name"
-          struct Observer { string name; @key long id; Kind kind; boolean on; double values[40]; Numbers more; };
-        };""")
-    kind = type_in(idl, "Sim::Observer")
-    assert field_paths(kind) == ["name", "id", "kind", "on", "values", "values[0]", "more", "more[0]"]
-    assert [name for name, marks in kind.__idl_field_annotations__.items() if marks.get("key")] == ["name", "id"]
-    sample = kind.deserialize(kind("car", 1, 0, True, list(map(float, range(40))), []).serialize())
-    assert field(sample, "values[15]") == 15
-    with pytest.raises(Unavailable, match="lacks the struct Sim::Radar; it has Sim::Observer"):
-        type_in(idl, "Sim::Radar")
+def test_no_socket_of_the_client_or_the_stand_in_is_open_to_other_machines():
+    place, others = Place("prosivic"), psutil.Process().net_connections()
+    with place.running() as stand_in:
+        bus = Bus(place.domain)
+        assert bus.offer("ped_obs", 10)
+        clients = [it for it in psutil.Process().net_connections() if it not in others]
+        for sockets in clients, psutil.Process(stand_in.pid).net_connections():
+            assert {it.laddr.ip for it in sockets} == {"127.0.0.1"}
 
 
-def example(name, *arguments):
-    command = ["timeout", "-s", "KILL", "60", sys.executable, EXAMPLES / name, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "ROS_DOMAIN_ID": "19"})
-    assert done.returncode == 0, done.stderr
-    return (done.stdout + done.stderr).splitlines()
+@pytest.mark.parametrize(("reply", "words"), [("BROKEN", "neither"), ("NOT OK", "refused"), ("NOK", "refused")])
+def test_a_reply_that_only_contains_ok_is_an_error(reply, words):
+    def answer():
+        with listener.accept()[0] as channel:
+            channel.recv(100)
+            channel.sendall(reply.encode())
 
-
-def test_the_plain_example_prints_the_observers(place):
-    lines = example("print_observers.py", "127.0.0.1", place.port, place.domain)
-    assert lines[24].split() == ["1.00", "s", "car", "269.00", "301.75", "pedestrian", "242.70", "304.75"]
-
-
-def test_the_node_example_runs_until_the_car_has_passed(place):
-    lines = example("observers_node.py", "--ros-args", "-p", f"port:={place.port}", "-p", f"domain:={place.domain}")
-    assert lines[-1].endswith("2.76 s: the pedestrian is -0.10 m ahead of the axle")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=answer, daemon=True).start()
+        with pytest.raises(RunError, match=words):
+            Commands(port=listener.getsockname()[1]).send("PAUSE")

@@ -62,3 +62,9 @@ def test_there_and_back_changes_nothing(numbers, heading, turn):
     actors, place = np.ones((1, COLUMNS)), Placement(*numbers[:2], turn)
     actors[0, [X, X + 1, VY - 1, VY]], actors[0, YAW] = numbers[2:], heading
     assert place.into_scene(place.into_world(actors)) == pytest.approx(actors, abs=1e-9)
+
+
+def test_a_world_from_a_file_is_not_mistaken_for_a_town():
+    settings = plan("carla", "simulator.town=my.xodr", "simulator.road.x=0").campaign.simulator
+    assert "has loaded Town03, not my.xodr" in settings.wrong_world("Carla/Maps/Town03")
+    assert not settings.wrong_world("Carla/Maps/OpenDriveMap")

@@ -32,7 +32,7 @@ def examine(campaign: Campaign, stop: Callable[[], bool]) -> Findings:
         shared = {name: value for name, value in campaign.graph_settings() if name in Ros.model_fields}
         engine = Ros(**shared | {"name": "ros", "retries": 0})
         campaign = campaign.model_copy(update={"engine": engine, "record": Record(name="none")})
-    yield from campaign.simulator.doctor()
+    yield from campaign.simulator.doctor(campaign)
     with tempfile.TemporaryDirectory() as folder:
         write_resolved(Path(folder), campaign.resolved())
         try:

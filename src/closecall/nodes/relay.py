@@ -51,12 +51,13 @@ class RelayNode(SimulatorNode, Generic[Kind]):
     def prepare(self) -> None:
         if self.is_connected() and not self.command_failure():
             return
-        settings, first, self._is_first_try = self.settings, self._is_first_try, False
+        settings = self.settings
+        may_be_running, self._is_first_try = self._is_first_try and settings.stand_in is not True, False
         command = settings.restart_command or (self.stand_in_command() if settings.stand_in is True else None)
         try:
             if command is None:
                 self.connect(settings.startup_timeout)
-            elif not (first and settings.stand_in is not True and self._is_running()):
+            elif not (may_be_running and self._is_running()):
                 self._end_process()
                 self.node.get_logger().info(f"Starting {settings.version}: {' '.join(command)}")
                 self._process = Process(command, settings.folder, self.folder / "logs" / "simulator-command.log")
@@ -82,10 +83,11 @@ class RelayNode(SimulatorNode, Generic[Kind]):
 
     def command_failure(self) -> str:
         """How the command that started the simulator has failed. One that exits with 0 has left it running."""
-        ending = self._process and self._process.how_it_ended()
-        return f"{self.settings.version} {ending}" if ending and not ending.startswith("exited with status 0") else ""
+        if self._process and self._process.has_failed():
+            return f"{self.settings.version} {self._process.how_it_ended()}"
+        return ""
 
-    def observed_run(self, scenario: Scenario) -> ObservedRun:
+    def observed_run(self, scenario: Scenario, *, full_braking: float | None = None) -> ObservedRun:
         if not isinstance(self.scene, PedestrianScene):
             raise Unavailable(f"the relay to {self.settings.title} stages pedestrian scenes only")
         plans = self.scene.plans(scenario.inputs, 1)
@@ -93,7 +95,7 @@ class RelayNode(SimulatorNode, Generic[Kind]):
             self.settings.check_starts(plans)
         except BadInput as error:
             raise RunError(str(error)) from None
-        return ObservedRun(plans[0], self.settings.version)
+        return ObservedRun(plans[0], self.settings.version, full_braking=full_braking)
 
     def is_read(self, *topics: str) -> bool:
         return any(self.sensor_outboxes[topic].get_subscription_count() for topic in topics)

@@ -12,6 +12,7 @@ from closecall.settings import Settings
 
 if TYPE_CHECKING:
     from closecall.arrays import Floats
+    from closecall.campaign.settings import Campaign
 
 RADAR_POINTS, IMAGE, CAMERA_INFO = "sensors/radar/points", "sensors/camera/image", "sensors/camera/camera_info"
 Finding = tuple[bool, str]  # whether all is well, and a sentence
@@ -35,7 +36,7 @@ class SimulatorSettings(Settings):
     def caveats(self) -> list[str]:
         return []
 
-    def doctor(self) -> Iterator[Finding]:
+    def doctor(self, campaign: "Campaign") -> Iterator[Finding]:
         """Looks at the simulator, and changes nothing in it."""
         yield from ()
 
@@ -64,6 +65,10 @@ class RelaySettings(SimulatorSettings):
     def caveats(self) -> list[str]:
         rehearsal = f"This was a rehearsal on a stand-in: these results say nothing about {self.title}."
         return [rehearsal] if self.stand_in else []
+
+    def absent(self, sentence: str) -> Finding:
+        """A simulator that does not answer is no fault where the campaign can start it."""
+        return (True, f"{sentence}; restart_command will start it") if self.restart_command else (False, sentence)
 
     def mistaken_identity(self, is_stand_in: bool) -> str:
         """Why results from what has answered would carry the wrong label, if they would."""

@@ -13,7 +13,10 @@ from closecall.simulators.base import Finding, RelaySettings
 
 if TYPE_CHECKING:
     from closecall.arrays import Floats
+    from closecall.campaign.settings import Campaign
 
+OPENDRIVE_MAP = "OpenDriveMap"  # CARLA's name for any world that it made from a file
+STAND_IN_MAPS = "StandIn/"  # how the stand-in's map names begin
 _SHARE = InputSpec(0, 100, "%", possible=(0, 100))
 # By their names in CarlaWeatherParameters: each as an input, and its value where the campaign does not name it.
 WEATHER = {
@@ -80,7 +83,18 @@ class Carla(RelaySettings):
                 )
 
     def caveats(self) -> list[str]:
-        return [*super().caveats(), "The bodies have the sizes of CARLA's blueprints, not those in the campaign."]
+        return [
+            *super().caveats(),
+            "The bodies have the sizes of CARLA's blueprints, not those in the campaign.",
+            "CARLA's physics does the braking, so the car may slow by more or less than was asked.",
+        ]
 
-    def doctor(self) -> Iterator[Finding]:
-        yield from load_class("closecall.nodes.carla.doctor:findings")(self)  # settings must not import ROS
+    def wrong_world(self, map_name: str) -> str:
+        """Why the world that the bridge names is not the campaign's, if it is not."""
+        loaded = map_name.rpartition("/")[2]
+        if loaded != (OPENDRIVE_MAP if self.town.endswith(".xodr") else self.town.rpartition("/")[2]):
+            return f"CARLA has loaded {loaded}, not {self.town}: start the bridge with town:={self.town}"
+        return self.mistaken_identity(map_name.startswith(STAND_IN_MAPS))
+
+    def doctor(self, campaign: "Campaign") -> Iterator[Finding]:
+        yield from load_class("closecall.nodes.carla.doctor:findings")(self, campaign)  # settings must not import ROS

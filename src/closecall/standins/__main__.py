@@ -6,7 +6,8 @@ import signal
 import sys
 from pathlib import Path
 
-from closecall.errors import BadInput
+from closecall.errors import BadInput, RunError
+from closecall.ros.middleware import loopback_environment
 from closecall.standins import carla, prosivic
 from closecall.standins.faults import Faults
 
@@ -34,7 +35,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _carla(given: argparse.Namespace) -> None:
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    if "CLOSECALL_LAUNCHER" not in os.environ:  # or a graph has started it, in the graph's own network
+        os.environ.update(loopback_environment())
     os.environ["AMENT_PREFIX_PATH"] = os.environ.get("AMENT_PREFIX_PATH") or sys.prefix
     from closecall.standins.carla.bridge import serve
     from closecall.standins.carla.server import Server
@@ -56,7 +58,7 @@ def main() -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
         (_carla if given.simulator == "carla" else _prosivic)(given)
-    except (BadInput, OSError, ModuleNotFoundError) as error:
+    except (BadInput, RunError, OSError, ModuleNotFoundError) as error:
         print(f"closecall: the stand-in cannot start: {error}", file=sys.stderr)
         return 2
     return 0

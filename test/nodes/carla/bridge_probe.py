@@ -9,7 +9,8 @@ from geometry_msgs.msg import Twist, Vector3
 
 from closecall.errors import RunError
 from closecall.nodes.carla import convert
-from closecall.nodes.carla.bridge import EGO, Bridge
+from closecall.nodes.carla.bridge import Bridge
+from closecall.nodes.carla.convert import EGO_NAME as EGO
 from closecall.ros.link import Link, ros_node
 from closecall.simulators.placement import Placement
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from carla_msgs.msg import (
@@ -21,13 +22,15 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 
 from closecall import wire
 from closecall.errors import RunError, Unavailable
+from closecall.nodes.carla.convert import EGO_NAME
 from closecall.ros.link import Caller, Inbox
 from closecall.scene.clock import TICK, TICK_NS
 
-EGO = "ego_vehicle"  # the bridge takes any part of an ego's name for an ego too, so other cars are car1, car2, ...
 HALF_TICK = TICK_NS // 2  # stamps are truncated floating-point seconds
 RESEND_AFTER = 1.5  # s; the bridge itself waits 1 s for a control
-DISCOVERY = 0.5  # s
+DISCOVERY = 0.5  # s for new topics to be matched, if nothing says that they are
+DATA_LAG = 0.1  # s by which a status may overtake its tick's data
+NOBODY = -1  # destroying this id does nothing
 ID_ROOM = 200  # more than one run spawns
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
@@ -46,12 +49,12 @@ class Bridge:
         self._objects = Inbox(node, ObjectArray, "/carla/objects", QoSProfile(depth=10))
         self._outboxes: dict[str, Any] = {}
         self._inboxes: dict[str, Inbox] = {}
-        self._pedals = self.outbox(CarlaEgoVehicleControl, f"{EGO}/vehicle_control_cmd")
-        self._echo = self.inbox(CarlaEgoVehicleStatus, f"{EGO}/vehicle_status")
+        self._pedals = self.outbox(CarlaEgoVehicleControl, f"{EGO_NAME}/vehicle_control_cmd")
+        self._echo = self.inbox(CarlaEgoVehicleStatus, f"{EGO_NAME}/vehicle_status")
         self._ids: dict[str, int] = {}  # what this run has spawned, by path, parents first
         self._announced: set[str] = set()  # the paths whose topics exist
-        self._pseudo_ids = [-1, -1]  # the first and the latest of this session
-        self._latest_id = 0
+        self._objects_id = NOBODY  # of the pseudo actor behind /carla/objects, the session's first
+        self._latest_pseudo_id, self._latest_id = NOBODY, 0
         self._control_is_due = False
         self.is_connected = False
         self.world: Any = None  # CarlaWorldInfo
@@ -77,18 +80,19 @@ class Bridge:
         if abs(status.fixed_delta_seconds - TICK) > 1e-6:
             raise Unavailable(f"CARLA's bridge has fixed_delta_seconds {status.fixed_delta_seconds:g}, not {TICK:g}")
         # A dead bridge's services look alive for a while. Neither request does anything.
-        for caller, request in (self._destroyer, DestroyObject.Request(id=-1)), (self._spawner, SpawnObject.Request()):
-            self._insist(lambda: caller.ask(request), caller.take, caller, deadline, seconds)  # noqa: B023
+        idle = {self._destroyer: DestroyObject.Request(id=NOBODY), self._spawner: SpawnObject.Request()}
+        for caller, request in idle.items():
+            self._insist(partial(caller.ask, request), caller.take, caller, deadline, seconds)
         self.world = self._await(lambda: _newest(self._world_info) or self.world, self._world_info, "its world")
         check_world(self.world)
-        self._call(self._destroyer, DestroyObject.Request(id=self._pseudo_ids[0]))  # an earlier session's
+        self._destroy(self._objects_id)  # an earlier session's
         self._latest_id = 0
-        self._pseudo_ids = [self._spawn("sensor.pseudo.objects", "objects", Pose(), 0, {})] * 2
+        self._objects_id = self._latest_pseudo_id = self._spawn("sensor.pseudo.objects", "objects", Pose(), 0, {})
         leftovers = self._look_around()
         for it in leftovers:  # of a relay that was killed; the bridge refuses those that it did not spawn
-            self._call(self._destroyer, DestroyObject.Request(id=it.id))
+            self._destroy(it.id)
         if leftovers and (others := self._look_around()):
-            self._call(self._destroyer, DestroyObject.Request(id=self._pseudo_ids[0]))
+            self._destroy(self._objects_id)
             raise Unavailable(f"CARLA's world holds {len(others)} vehicles or walkers of another client")
         self.is_connected = True
 
@@ -101,7 +105,7 @@ class Bridge:
         parent, _, name = path.rpartition("/")
         self._ids[path] = spawned = self._spawn(blueprint, name, pose or Pose(), self._ids.get(parent, 0), attributes)
         if "pseudo" in blueprint:
-            self._pseudo_ids[1] = spawned
+            self._latest_pseudo_id = spawned
         else:
             self._latest_id = spawned
         return spawned
@@ -111,7 +115,7 @@ class Bridge:
 
     def is_short_of_ids(self) -> bool:
         """The bridge confuses an actor with a pseudo actor of the same id, and both kinds of id only grow."""
-        return self.is_connected and self._pseudo_ids[0] - ID_ROOM < self._latest_id < self._pseudo_ids[1] + ID_ROOM
+        return self.is_connected and self._objects_id - ID_ROOM < self._latest_id < self._latest_pseudo_id + ID_ROOM
 
     def register(self) -> None:
         """One step, in which the bridge makes the topics of what was spawned; then wait until they are matched."""
@@ -133,7 +137,7 @@ class Bridge:
         if self._control_is_due and brake is not None:
             self._pedals.publish(CarlaEgoVehicleControl(brake=float(brake), steer=float(steer)))
         self._fence()
-        self._control_is_due = EGO in self._announced
+        self._control_is_due = EGO_NAME in self._announced
         self._run_control.publish(CarlaControl(command=CarlaControl.STEP_ONCE))
         tick = self._await(lambda: _first_after(self._objects, self.stamp + HALF_TICK), self._objects, "a step")
         before, self.stamp = self.stamp, wire.nanoseconds(tick.header.stamp)
@@ -146,7 +150,12 @@ class Bridge:
         self.objects = {names.get(it.id, f"actor {it.id}"): it for it in tick.objects}
 
     def at_this_tick(self, inbox: Inbox) -> Any:
-        return self._await(lambda: _first_after(inbox, self.stamp - HALF_TICK), inbox, f"this tick on {inbox.topic}")
+        """The message with the latest tick's stamp. A later one would be from before the server was restarted."""
+
+        def current() -> Any:
+            return next((it for it in inbox if abs(wire.nanoseconds(it.header.stamp) - self.stamp) < HALF_TICK), None)
+
+        return self._await(current, inbox, f"this tick on {inbox.topic}")
 
     def brake_in_force(self) -> float:
         """What the server applied during the latest tick."""
@@ -157,7 +166,7 @@ class Bridge:
         if not (self.is_connected and self._ids):
             return
         for spawned in reversed(self._ids.values()):
-            self._call(self._destroyer, DestroyObject.Request(id=spawned))
+            self._destroy(spawned)
         if self._control_is_due:
             # The step that destroys the ego would wait 1 s for its control, unless a spare one has come meanwhile.
             self._pedals.publish(CarlaEgoVehicleControl(brake=1.0))
@@ -170,7 +179,7 @@ class Bridge:
     def release(self) -> None:
         """A bridge that is paused cannot be shut down."""
         if self.is_connected:
-            self._destroyer.ask(DestroyObject.Request(id=self._pseudo_ids[0]))
+            self._destroyer.ask(DestroyObject.Request(id=self._objects_id))
         self._run_control.publish(CarlaControl(command=CarlaControl.PLAY))
         if self.is_connected:
             self._wait(lambda: (it := self._status.take()) and it.synchronous_mode_running, [self._status], seconds=1)
@@ -183,9 +192,12 @@ class Bridge:
             raise RunError(f"CARLA refused to spawn {name} ({blueprint}): {answer.error_string}")
         return answer.id
 
+    def _destroy(self, spawned: int) -> None:
+        self._call(self._destroyer, DestroyObject.Request(id=spawned))
+
     def _fence(self) -> None:
         """Commands and services take turns in the bridge, so the answer to this idle call comes after the commands."""
-        self._call(self._destroyer, DestroyObject.Request(id=-1))
+        self._destroy(NOBODY)
 
     def _look_around(self) -> list[Any]:
         """Step until /carla/objects is heard, and take its last word."""
@@ -193,7 +205,7 @@ class Bridge:
         _newest(self._objects)
         while tick is None:
             self._insist(self._ask_for_pause, self._pause, self._status, deadline, self._timeout)
-            self._wait(lambda: None, seconds=0.1)  # the status may overtake the data
+            self._wait(lambda: None, seconds=DATA_LAG)
             tick = _newest(self._objects)
         self.stamp = wire.nanoseconds(tick.header.stamp)
         return list(tick.objects)

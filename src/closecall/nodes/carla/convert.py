@@ -10,6 +10,9 @@ from geometry_msgs.msg import Point, Pose
 from closecall.nodes.standard import turned
 from closecall.scene.actors import CAR, COLUMNS, PEDESTRIAN, Actors
 
+EGO_NAME = "ego_vehicle"  # the bridge takes any part of an ego's name for an ego too, so other cars are car1, car2, ...
+CAR_DROP, WALKER_DROP = 0.3, 1.2  # m above the ground; any lower, and a spawn meets the road's mesh
+
 
 def pose(x: float, y: float, z: float, yaw: float) -> Pose:
     return Pose(position=Point(x=float(x), y=float(y), z=float(z)), orientation=turned(yaw))

@@ -5,11 +5,12 @@ import os
 import time
 from collections.abc import Iterator
 
+from closecall.campaign.settings import Campaign
+from closecall.ros.middleware import loopback_environment
 from closecall.simulators.base import Finding
 from closecall.simulators.carla import Carla
 
-STAND_IN_MAPS = "StandIn/"  # how the stand-in's map names begin
-LOOK = 5.0  # s
+LOOK = 5.0  # s of listening for the bridge
 
 
 def missing_messages() -> str:
@@ -18,15 +19,8 @@ def missing_messages() -> str:
     return f"CARLA needs the message package {' and '.join(missing)}: {cure}" if missing else ""
 
 
-def wrong_world(settings: Carla, map_name: str) -> str:
-    loaded = map_name.rpartition("/")[2]
-    if not settings.town.endswith(".xodr") and loaded != settings.town.rpartition("/")[2]:
-        return f"CARLA has loaded {loaded}, not {settings.town}: start the bridge with town:={settings.town}"
-    return settings.mistaken_identity(map_name.startswith(STAND_IN_MAPS))
-
-
-def findings(settings: Carla) -> Iterator[Finding]:
-    """It only listens, in the caller's ROS domain."""
+def findings(settings: Carla, campaign: Campaign) -> Iterator[Finding]:
+    """It only listens, where the campaign's graph will."""
     missing = missing_messages()
     yield not missing, missing or "carla_msgs and derived_object_msgs are installed"
     if missing or settings.stand_in is True:
@@ -36,17 +30,20 @@ def findings(settings: Carla) -> Iterator[Finding]:
     from closecall.nodes.carla.bridge import LATCHED
     from closecall.ros.link import Inbox, ros_node
 
-    os.environ.setdefault("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST")
+    graph = campaign.graph_settings()
+    if graph.discovery == "localhost":
+        os.environ.update(loopback_environment())
+    if graph.domain is not None:
+        os.environ["ROS_DOMAIN_ID"] = str(graph.domain)
     with ros_node("doctor", ["--disable-external-lib-logs"]) as node:
         worlds, deadline = Inbox(node, CarlaWorldInfo, "/carla/world_info", LATCHED), time.monotonic() + LOOK
         while not (world := worlds.take()) and time.monotonic() < deadline:
             time.sleep(0.05)
         where = f"in ROS domain {node.context.get_domain_id()}"
         if world is None:
-            later = "; restart_command will start it" if settings.restart_command else ""
-            yield bool(later), f"CARLA's bridge is not running {where}{later}"
+            yield settings.absent(f"CARLA's bridge is not running {where}")
             return
-        fault = wrong_world(settings, world.map_name)
+        fault = settings.wrong_world(world.map_name)
         yield not fault, fault or f"CARLA's bridge is running {where}, on {world.map_name}"
         if not node.count_subscribers("/carla/control"):
             yield False, "the bridge cannot be stepped: start it with synchronous_mode:=True passive:=False"

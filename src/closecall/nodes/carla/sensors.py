@@ -7,8 +7,8 @@ import numpy as np
 from sensor_msgs.msg import Image, PointCloud2
 
 from closecall.nodes import standard
-from closecall.nodes.carla.bridge import EGO, Bridge
-from closecall.nodes.carla.convert import pose
+from closecall.nodes.carla.bridge import Bridge
+from closecall.nodes.carla.convert import EGO_NAME, pose
 from closecall.ros import encode, graph
 from closecall.scene.clock import TICK_RATE
 from closecall.sensors.settings import Mounted
@@ -17,7 +17,8 @@ from closecall.simulators.base import CAMERA_INFO, IMAGE, RADAR_POINTS
 if TYPE_CHECKING:
     from closecall.nodes.relay import RelayNode
 
-RADAR_ELEVATION, RADAR_RAYS = 10, 500  # degrees; a tick
+RADAR_ELEVATION = 10  # degrees
+RADAR_RAYS = 500  # in a tick
 
 
 class CarlaSensors:
@@ -26,9 +27,9 @@ class CarlaSensors:
     def __init__(self, relay: "RelayNode", bridge: Bridge) -> None:
         self._relay, self._bridge, self._sensors = relay, bridge, relay.campaign.sensors
         relay.sensor_outboxes[graph.LIDAR] = relay.outboxes.get(graph.LIDAR) or relay.link.outbox(graph.LIDAR)
-        self._lidar = bridge.inbox(PointCloud2, f"{EGO}/lidar")
-        self._radar = bridge.inbox(PointCloud2, f"{EGO}/radar")
-        self._camera = bridge.inbox(Image, f"{EGO}/camera/image")
+        self._lidar = bridge.inbox(PointCloud2, f"{EGO_NAME}/lidar")
+        self._radar = bridge.inbox(PointCloud2, f"{EGO_NAME}/radar")
+        self._camera = bridge.inbox(Image, f"{EGO_NAME}/camera/image")
 
     def spawn_missing(self, seed: int) -> bool:
         """Whether any was. None has `sensor_tick`, for the bridge waits only for those that report at every tick."""
@@ -71,13 +72,13 @@ class CarlaSensors:
             relay.publish_image(np.frombuffer(image.data, np.uint8).reshape(image.height, -1, 4)[..., :3], "bgr8")
 
     def _spawn(self, name: str, topics: tuple[str, ...], blueprint: str, at: Mounted, attributes: dict) -> bool:
-        if self._bridge.id_of(f"{EGO}/{name}") or not self._relay.is_read(*topics):
+        if self._bridge.id_of(f"{EGO_NAME}/{name}") or not self._relay.is_read(*topics):
             return False
-        self._bridge.spawn(blueprint, f"{EGO}/{name}", pose(at.x, at.y, at.z, math.radians(at.yaw)), **attributes)
+        self._bridge.spawn(blueprint, f"{EGO_NAME}/{name}", pose(at.x, at.y, at.z, math.radians(at.yaw)), **attributes)
         return True
 
     def _is_due(self, name: str, mount: Mounted, tick: int) -> bool:
-        return tick % mount.period == 0 and bool(self._bridge.id_of(f"{EGO}/{name}"))
+        return tick % mount.period == 0 and bool(self._bridge.id_of(f"{EGO_NAME}/{name}"))
 
     def _repacked(self, cloud: PointCloud2) -> PointCloud2:
         """CARLA names no channel, so a point's elevation tells it."""

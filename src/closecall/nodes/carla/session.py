@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from closecall.errors import RunError, Unavailable
-from closecall.nodes.carla.doctor import missing_messages, wrong_world
+from closecall.nodes.carla.doctor import missing_messages
 from closecall.nodes.relay import RelayNode
 from closecall.ros import graph
 from closecall.scene.base import Frame, Scenario
@@ -41,7 +41,7 @@ class CarlaSession(RelayNode[Carla]):
         self.bridge.connect(seconds, self.check_world)
 
     def check_world(self, world: Any) -> None:
-        if fault := wrong_world(self.settings, world.map_name):
+        if fault := self.settings.wrong_world(world.map_name):
             raise Unavailable(fault)
 
     def is_connected(self) -> bool:

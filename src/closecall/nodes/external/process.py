@@ -41,6 +41,9 @@ class Process:
         except OSError as error:
             raise Unavailable(f"cannot start {words[0]} in {folder}: {error.strerror}") from None
 
+    def has_failed(self) -> bool:
+        return self._process.poll() not in (None, 0)
+
     def how_it_ended(self) -> str | None:
         """None while it runs."""
         status = self._process.poll()

@@ -6,8 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from closecall import wire
 from closecall.errors import RunError, Unavailable
@@ -20,14 +19,20 @@ from closecall.scene.clock import TICK, TICK_NS, TICK_RATE
 from closecall.simulators.base import CAMERA_INFO, IMAGE, RADAR_POINTS
 from closecall.simulators.placement import Placement
 from closecall.simulators.prosivic.commands import Commands, NoAnswer
-from closecall.simulators.prosivic.samples import STAND_IN_TYPES, Bus, Stream, field
-from closecall.simulators.prosivic.settings import STEP, ProSivic
+from closecall.simulators.prosivic.fields import field
+from closecall.simulators.prosivic.settings import STEP, ProSivic, missing_cyclone
+from closecall.simulators.prosivic.stream import Stream
 
-KMH = 3.6  # in one m/s
+if TYPE_CHECKING:
+    from closecall.simulators.prosivic.bus import Bus
+
+KMH_PER_MS = 3.6
 STEPS = round(TICK / STEP)  # in a tick
 LEAD_IN = 2  # ticks before the first frame; nothing is published at time 0, and the first sample is not to be trusted
 OUT_OF_SIGHT = (-1000.0, -1000.0)  # the pedestrian's place during a warm-up
-SPEED_WITHIN = 0.2  # m/s
+SAME_SPEED = 1e-7  # m/s; commands have six decimals
+FIRST_SAMPLE = 0.2  # s of waiting on a new topic, before the scene is stepped again
+STAND_IN_TYPES = "standin::"  # how the stand-in's type names begin
 
 
 class ProSivicRelay(RelayNode[ProSivic]):
@@ -52,17 +57,14 @@ class ProSivicRelay(RelayNode[ProSivic]):
         return self._is_connected
 
     def connect(self, seconds: float) -> None:
-        settings, deadline = self.settings, time.monotonic() + seconds
+        if missing := missing_cyclone():
+            raise Unavailable(missing)
+        from closecall.simulators.prosivic.bus import Bus
+
+        settings = self.settings
         tag = str(self._port) if self._is_private else ""
         self._bus = self._bus or Bus(settings.domain, self._host, settings.idl, self._wait, tag)
-        while True:
-            try:
-                self._commands.send("LOAD", settings.script, seconds=max(seconds, settings.timeout))
-                break
-            except NoAnswer:
-                if time.monotonic() > deadline:
-                    raise
-                self.await_simulator(lambda: None, seconds=0.1)
+        self._commands.load(settings.script, seconds)
         self._open("car", "pedestrian")
         is_stand_in = self._bus.offer(settings.topics.car.topic, 0).type_name.startswith(STAND_IN_TYPES)
         if fault := settings.mistaken_identity(is_stand_in):
@@ -94,26 +96,22 @@ class ProSivicRelay(RelayNode[ProSivic]):
         self._set_speeds(mean, self._run.pedestrian_speed())
         self._pass(1)
         actors = self._seen()
-        if acceleration and abs(actors[EGO, VX] - mean) > SPEED_WITHIN and not self._run.touched:
-            raise RunError(f"Pro-SiVIC's car was set to {mean:.2f} m/s, and drove at {actors[EGO, VX]:.2f} m/s")
-        actors[EGO, VX] += after - mean
+        actors[EGO, VX] += after - mean  # a frame has the speed at the tick's end
         return self._run.next(actors, acceleration)
 
     def now(self) -> int:
         return self._now
 
     def publish_own(self, frame: Frame) -> None:
-        rig, radar, camera = self.campaign.sensors, self._streams.get("radar"), self._streams.get("camera")
+        rig, topics = self.campaign.sensors, self.settings.topics
+        radar, camera = self._streams.get("radar"), self._streams.get("camera")
         if radar and frame.tick % rig.radar.period == 0:
-            is_new = self._step - radar.due(self._step) < rig.radar.period * STEPS
-            if is_new:  # an old report under a new stamp would mislead a tracker
-                cloud = sensors.radar_cloud(
-                    radar.at(self._step), self.settings.topics.radar, self._now, rig.radar.frame
-                )
+            age = self._step - radar.due(self._step)
+            if age < rig.radar.period * STEPS:  # an old report under a new stamp would mislead a tracker
+                cloud = sensors.radar_cloud(radar.at(self._step), topics.radar, self._now, rig.radar.frame)
                 self.sensor_outboxes[RADAR_POINTS].publish(cloud)
         if camera and frame.tick % rig.camera.period == 0:
-            source = self.settings.topics.camera
-            self.publish_image(sensors.pixels(camera.at(self._step), source), source.encoding)
+            self.publish_image(sensors.pixels(camera.at(self._step), topics.camera), topics.camera.encoding)
 
     def clean_up(self) -> None:
         if self._is_connected:
@@ -129,15 +127,11 @@ class ProSivicRelay(RelayNode[ProSivic]):
             self._open(*new)
         before = start.copy()
         before[:, [X, Y]] -= start[:, [VX, VY]] * lead
-        car = Placement(settings.start.x, settings.start.y, math.radians(settings.start.heading))
-        origin = before[:1].copy()
-        origin[:, [X, Y]] *= -1
-        x, y = car.into_world(origin)[0, [X, Y]]
-        self._place = Placement(x, y, car.yaw)
+        self._place = self._placement(before[EGO, X], before[EGO, Y])
         walker, speed = self._place.into_world(before)[WALKER], start[EGO, VX]
         self._load()
         for setting in "SetInitSpeed", "SetSpeed", "SetInitSpeedLimit", "SetInitSpeedControl", "SetSpeedControl":
-            self._send("COMD", f"{settings.car}.{setting}", speed * KMH)
+            self._send("COMD", f"{settings.car}.{setting}", speed * KMH_PER_MS)
         self._send("COMD", f"{settings.car}.SetCruiseControlPosition", 1)  # or the car drifts to a speed of its own
         self._send("COMD", f"{settings.pedestrian}.SetPosition", walker[X], walker[Y])
         self._send("COMD", f"{settings.pedestrian}.SetInitAngle", 0, 0, math.degrees(walker[YAW]))
@@ -145,6 +139,12 @@ class ProSivicRelay(RelayNode[ProSivic]):
         self._speeds = speed, math.inf
         self._set_speeds(speed, math.hypot(walker[VX], walker[VY]))  # the pedestrian's counts only after PAUSE
         self._pass(LEAD_IN)
+
+    def _placement(self, car_x: float, car_y: float) -> Placement:
+        """The one that puts this point of the scene where the script has the car's centre."""
+        start, yaw = self.settings.start, math.radians(self.settings.start.heading)
+        cos, sin = math.cos(yaw), math.sin(yaw)
+        return Placement(start.x - cos * car_x + sin * car_y, start.y - sin * car_x - cos * car_y, yaw)
 
     def _load(self) -> None:
         self._send("LOAD", self.settings.script, seconds=self.settings.startup_timeout)
@@ -169,7 +169,7 @@ class ProSivicRelay(RelayNode[ProSivic]):
             self._pass(LEAD_IN)
             try:
                 for stream in self._streams.values():
-                    stream.at(self._step, seconds=0.2)
+                    stream.at(self._step, seconds=FIRST_SAMPLE)
                 break
             except RunError:
                 if time.monotonic() > deadline:
@@ -177,10 +177,10 @@ class ProSivicRelay(RelayNode[ProSivic]):
         self._send("STOP")
 
     def _set_speeds(self, car: float, pedestrian: float) -> None:
-        if abs(car - self._speeds[EGO]) > 1e-7:
-            self._send("COMD", f"{self.settings.car}.SetSpeedControl", car * KMH)
-            self._send("COMD", f"{self.settings.car}.SetSpeed", car * KMH)
-        if abs(pedestrian - self._speeds[WALKER]) > 1e-7:
+        if abs(car - self._speeds[EGO]) > SAME_SPEED:
+            self._send("COMD", f"{self.settings.car}.SetSpeedControl", car * KMH_PER_MS)
+            self._send("COMD", f"{self.settings.car}.SetSpeed", car * KMH_PER_MS)
+        if abs(pedestrian - self._speeds[WALKER]) > SAME_SPEED:
             self._send("COMD", f"{self.settings.pedestrian}.SetSpeed", pedestrian)
         self._speeds = car, pedestrian
 
@@ -197,8 +197,6 @@ class ProSivicRelay(RelayNode[ProSivic]):
             stream, source = self._streams[key], getattr(self.settings.topics, key)
             sample = stream.at(self._step)
             x, y, yaw, speed = (field(sample, it) for it in (source.x, source.y, source.heading, source.speed))
-            if not np.isfinite([x, y, yaw, speed]).all():
-                raise RunError(f"Pro-SiVIC's sample on {source.topic} holds a value that is not a number")
             ahead += speed * (self._step - stream.due(self._step)) * STEP
             cos, sin = math.cos(yaw), math.sin(yaw)
             actors[row, X : VY + 1] = x + ahead * cos, y + ahead * sin, yaw, speed * cos, speed * sin

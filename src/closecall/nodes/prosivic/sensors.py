@@ -8,9 +8,10 @@ from sensor_msgs.msg import PointCloud2
 from closecall.errors import RunError
 from closecall.nodes import standard
 from closecall.ros import encode
-from closecall.simulators.prosivic.samples import field
+from closecall.simulators.prosivic.fields import field
 from closecall.simulators.prosivic.settings import CameraSource, RadarSource
 
+CHANNELS = {"mono8": 1, "rgb8": 3, "bgr8": 3, "rgba8": 4, "bgra8": 4}
 RADAR_LAYOUT = np.dtype([(name, "<f4") for name in ("x", "y", "z", "Range", "Velocity")])
 
 
@@ -25,11 +26,8 @@ def radar_cloud(sample: Any, source: RadarSource, now: int, frame: str) -> Point
 
 
 def pixels(sample: Any, source: CameraSource) -> Any:
-    shape = (
-        field(sample, source.height),
-        field(sample, source.width),
-        {"mono8": 1}.get(source.encoding, len(source.encoding) - 1),
-    )
+    """(height, width, channels) of bytes."""
+    shape = field(sample, source.height), field(sample, source.width), CHANNELS[source.encoding]
     data = np.frombuffer(bytes(field(sample, source.pixels)), np.uint8)
     if len(data) != np.prod(shape):
         raise RunError(

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import select
 import socket
 import time
@@ -10,7 +11,7 @@ from typing import Any
 
 from closecall.errors import RunError
 
-LONGEST_REPLY = 1024
+LONGEST_REPLY = 1024  # bytes
 SLICE = 0.05  # s for which a poll blocks
 Wait = Callable[..., Any]  # (poll, seconds=...): the first true value of `poll`, or None
 
@@ -33,8 +34,19 @@ class Commands:
 
     def send(self, *words: str | float, seconds: float | None = None) -> None:
         """Raises RunError unless the reply is OK. Numbers go in plain decimal."""
-        if "OK" not in (reply := self.ask(*words, seconds=seconds)):
+        if not re.search(r"\bOK\b", reply := self.ask(*words, seconds=seconds)):
             raise RunError(f"{self.where} answered '{_text(words)}' with {reply!r}, which is neither OK nor NOK")
+
+    def load(self, script: str, seconds: float) -> None:
+        """Gives a Pro-SiVIC that is still starting `seconds` to take the command."""
+        deadline = time.monotonic() + seconds
+        while True:
+            try:
+                return self.send("LOAD", script, seconds=max(seconds, self._timeout))
+            except NoAnswer:
+                if time.monotonic() > deadline:
+                    raise
+                self._wait(lambda: time.sleep(SLICE), seconds=SLICE)
 
     def ask(self, *words: str | float, seconds: float | None = None) -> str:
         """The reply, for a command that returns a value."""
@@ -47,7 +59,7 @@ class Commands:
             how = f"was silent for {seconds:g} s after" if reply is None else "hung up on"
             raise NoAnswer(f"{self.where} {how} '{command}'")
         text = reply.decode(errors="replace").strip("\0 \r\n")
-        if "NOK" in text:
+        if re.search(r"NOK|(?i:\bnot\W+ok\b)", text):
             raise RunError(f"{self.where} refused '{command}': {text}")
         return text
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from closecall.errors import RunError
 from closecall.simulators.base import Finding
-from closecall.simulators.prosivic.commands import Commands
-from closecall.simulators.prosivic.samples import Bus, field_paths
+from closecall.simulators.prosivic.bus import Bus
+from closecall.simulators.prosivic.commands import Commands, NoAnswer
+from closecall.simulators.prosivic.fields import field_paths
 from closecall.simulators.prosivic.settings import ProSivic
 
-LOOK = 2.0  # s
+LOOK = 2.0  # s of listening for topics
 
 
 def findings(settings: ProSivic) -> Iterator[Finding]:
@@ -20,11 +21,10 @@ def findings(settings: ProSivic) -> Iterator[Finding]:
         commands.ask("LIST")
         yield True, f"{commands.where} takes commands"
         yield from _topics(settings, Bus(settings.domain, settings.host, settings.idl))
+    except NoAnswer as error:
+        yield settings.absent(str(error))
     except RunError as error:
-        yield (
-            bool(settings.restart_command),
-            f"{error}{'; restart_command will start it' * bool(settings.restart_command)}",
-        )
+        yield False, str(error)
 
 
 def _topics(settings: ProSivic, bus: Bus) -> Iterator[Finding]:

@@ -1,5 +1,10 @@
-"""Sample types from the user's IDL file. The IDL compiler in Cyclone's wheel crashes, so rosbags parses it."""
+"""Sample types from the user's IDL file. The IDL compiler in Cyclone's wheel crashes, so rosbags parses it.
 
+That parser knows neither enums nor directives, and forgets annotations. What would change a sample's layout unseen is
+refused, for the sample would be misread.
+"""
+
+import bisect
 import re
 from functools import cache
 from pathlib import Path
@@ -10,32 +15,39 @@ from rosbags.interfaces import Nodetype
 from rosbags.typesys import TypesysError, get_types_from_idl
 
 from closecall.errors import Unavailable
+from closecall.files import read_limited
 
+MAX_BYTES = 250_000
 _PLAIN = {"string": str, "bool": bool, "byte": types.uint8}
+_COMMENT_OR_STRING = r'//.*|/\*[\s\S]*?\*/|("[^"\n]*")'
+_INCLUDE_GUARD = r"#[ \t]*ifndef[ \t]+(\w+)(\s+)#[ \t]*define[ \t]+\1\b"
+_UNSUPPORTED = (
+    r"#[ \t]*(if|ifdef|ifndef|elif|else)\b|\b(wchar|wstring|long\s+double)\b"
+    r"|@(optional|external|appendable|mutable|bit_bound|extensibility(?!\s*\(\s*FINAL))\b"
+)
+# Each keeps the line breaks, so that a message can name a line.
+_FOR_THE_PARSER = (
+    (r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+(\d+)[ \t]*$", r"const long \1 = \2;"),
+    (r"(?m)^[ \t]*#.*", ""),
+    (r"\benum(\s+\w+)(\s*\{[^}]*\})", lambda it: f"typedef long{it[1]}{_line_breaks(it[2])}"),
+    (r">(?=\w)", "> "),
+    (r'"[^"\n]*"', '""'),
+)
 
 
 def type_in(file: Path, type_name: str) -> Any:
     """The struct `module::Name`, as a class that Cyclone DDS can read."""
-    text = re.sub(r"//.*|/\*[\s\S]*?\*/", "", file.read_text(encoding="utf-8-sig", errors="replace"))
-    # The parser knows neither enums nor directives, and forgets keys, without which a reader does not match.
-    keys = re.findall(r'DCPS_DATA_KEY\s+"(?:\w*::)*(\w+)\s+(\w+)', text)
-    for name, body in re.findall(r"struct\s+(\w+)\s*\{([^}]*)", text):
-        keys += [(name, field) for field in re.findall(r"@key\b[^;]*?(\w+)\s*(?:\[[^;]*)?;", body)]
-    text = re.sub(r"enum\s+(\w+)\s*\{[^}]*\}", r"typedef long \1", re.sub(r"(?m)^\s*#.*", "", text))
-    try:
-        structs = get_types_from_idl(text.strip())
-    except (TypesysError, AssertionError, KeyError):
-        raise Unavailable(f"{file} does not read as IDL of modules, structs, enums and typedefs") from None
+    structs, keys = _parsed(file, read_limited(file, MAX_BYTES).decode("utf-8-sig", "replace"))
 
     @cache
     def struct(name: str) -> Any:
+        scoped, short = name.replace("/", "::"), name.rpartition("/")[2]
         if name not in structs:
-            known = ", ".join(structs).replace("/", "::")
-            raise Unavailable(f"{file} lacks the struct {name.replace('/', '::')}; it has {known}")
-        short = name.rpartition("/")[2]
+            known = ", ".join(structs).replace("/", "::") or "none"
+            raise Unavailable(f"{file} lacks the struct {scoped}; it has {known} (#include is not followed)")
         fields = {field: member(*kind) for field, kind in structs[name][1]}
-        marks = {field: {"key": True} for owner, field in keys if owner == short}
-        return make_idl_struct(short, name.replace("/", "::"), fields, field_annotations=marks)
+        marks = {field: {"key": True} for field in fields if (short, field) in keys}
+        return make_idl_struct(short, scoped, fields, field_annotations=marks)
 
     def member(kind: Nodetype, detail: Any) -> Any:
         if kind == Nodetype.NAME:
@@ -46,4 +58,61 @@ def type_in(file: Path, type_name: str) -> Any:
         holder: Any = types.array if kind == Nodetype.ARRAY else types.sequence
         return holder[member(*inner), size] if size else holder[member(*inner)]
 
-    return struct(type_name.strip(":").replace("::", "/"))
+    try:
+        return struct(type_name.strip(":").replace("::", "/"))
+    except RecursionError:
+        raise Unavailable(f"{file}: a struct in {type_name} contains itself, which is not supported") from None
+
+
+@cache
+def _parsed(file: Path, content: str) -> tuple[dict[str, Any], set[tuple[str, str]]]:
+    """The structs by their paths, and the keys."""
+    text = re.sub(_COMMENT_OR_STRING, lambda it: it[1] or f" {_line_breaks(it[0])}", "\n".join(content.splitlines()))
+    text = re.sub(_INCLUDE_GUARD, r"\2", text)
+    keys = _keys_in(text)
+    if found := re.search(_UNSUPPORTED, re.sub(r'"[^"\n]*"', "", text)):
+        line = found.string.count("\n", 0, found.start()) + 1
+        raise Unavailable(f"{file}, line {line}: {found[0]} is not supported, and samples would be misread")
+    for pattern, replacement in _FOR_THE_PARSER:
+        text = re.sub(pattern, replacement, text)
+    if (structs := _structs_in(text)) is None:
+        line = _first_bad_line(text)
+        raise Unavailable(
+            f"{file}, line {line}: cannot read up to the end of {content.splitlines()[line - 1].strip()!r}; "
+            "modules, constants, enums, typedefs and plain structs are supported, with arrays of one dimension"
+        )
+    return structs, keys
+
+
+def _keys_in(text: str) -> set[tuple[str, str]]:
+    """Pairs of a struct and a field, in each of three notations. A reader without them does not match its writer."""
+    keys = set(re.findall(r'DCPS_DATA_KEY\s+"(?:\w*::)*(\w+)\s+(\w+)', text))
+    for name, listed in re.findall(r"pragma[ \t]+keylist[ \t]+(?:\w*::)*(\w+)(.*)", text):
+        keys |= {(name, field) for field in re.findall(r"(\w+)[\w.]*", listed)}
+    for name, body in re.findall(r"struct\s+(\w+)\s*\{([^}]*)", text):
+        for members in re.findall(r"@key\b(?!\s*\(\s*FALSE)([^;]*;)", body):
+            keys |= {(name, field) for field in re.findall(r"(\w+)\s*(?:\[[^\]]*\]\s*)?[,;]", members)}
+    return keys
+
+
+def _structs_in(text: str) -> dict[str, Any] | None:
+    """None if the text does not parse."""
+    try:
+        return get_types_from_idl(text.strip()) if text.strip() else {}
+    except (TypesysError, AssertionError, KeyError):
+        return None
+
+
+def _first_bad_line(text: str) -> int:
+    """The parser names only the outermost module, so this seeks the shortest beginning that fails once it is closed."""
+
+    def fails(end: int) -> bool:
+        return _structs_in(text[:end] + "};" * (text.count("{", 0, end) - text.count("}", 0, end))) is None
+
+    ends = [it.end() for it in re.finditer(";", text)]
+    first = bisect.bisect_left(ends, True, key=fails)
+    return text.count("\n", 0, [*ends, len(text.rstrip())][first]) + 1
+
+
+def _line_breaks(text: str) -> str:
+    return "\n" * text.count("\n")

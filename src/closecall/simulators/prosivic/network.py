@@ -5,6 +5,9 @@ import os
 import socket
 from typing import Any
 
+import psutil
+from cyclonedds.domain import Domain, DomainParticipant
+
 from closecall.errors import Unavailable
 
 _CONFIG = """<CycloneDDS><Domain>
@@ -19,18 +22,38 @@ def join(domain_id: int, host: str = "127.0.0.1", tag: str = "") -> Any:
 
     Only participants with the same `tag` meet, which keeps two rehearsals on one machine apart.
     """
-    try:
-        from cyclonedds.domain import Domain, DomainParticipant
-    except ImportError:
-        raise Unavailable("Pro-SiVIC needs Cyclone DDS: run `pip install '.[prosivic]'` in the checkout") from None
-    try:
-        with socket.socket(type=socket.SOCK_DGRAM) as probe:
-            probe.connect((host, 9))  # sends nothing: it only picks the interface
-            own, peer = probe.getsockname()[0], probe.getpeername()[0]
-    except OSError as error:
-        raise Unavailable(f"Pro-SiVIC's host {host} cannot be reached: {error.strerror}") from None
-    is_users = "CYCLONEDDS_URI" in os.environ and not ipaddress.ip_address(peer).is_loopback
-    domain = None if is_users else Domain(domain_id, _CONFIG.format(own=own, peer=peer, tag=tag))
+    own, peer = _route_to(host)
+    is_local = ipaddress.ip_address(peer).is_loopback
+    if "CYCLONEDDS_URI" in os.environ and not is_local:
+        return DomainParticipant(domain_id)
+    others = _wildcard_sockets()
+    domain = Domain(domain_id, _CONFIG.format(own=own, peer=peer, tag=tag))
+    if is_local:
+        for descriptor in _wildcard_sockets() - others:
+            _confine(descriptor, own)
     participant: Any = DomainParticipant(domain_id)
     participant.configured_domain = domain  # which ends when nothing refers to it
     return participant
+
+
+def _route_to(host: str) -> tuple[str, str]:
+    """Our address on the way to `host`, and its own."""
+    try:
+        with socket.socket(type=socket.SOCK_DGRAM) as probe:
+            probe.connect((host, 9))  # any port will do, for this sends nothing
+            return probe.getsockname()[0], probe.getpeername()[0]
+    except OSError as error:
+        raise Unavailable(f"Pro-SiVIC's host {host} cannot be reached: {error.strerror}") from None
+
+
+def _wildcard_sockets() -> set[int]:
+    return {it.fd for it in psutil.Process().net_connections("udp4") if it.laddr.ip == "0.0.0.0"}
+
+
+def _confine(descriptor: int, loopback: str) -> None:
+    """Cyclone DDS receives on every interface, and has no setting against that.
+
+    Linux moves a connected socket to the address that leads to its peer, and takes the peer's port 0 for any.
+    """
+    with socket.fromfd(descriptor, socket.AF_INET, socket.SOCK_DGRAM) as same_socket:
+        same_socket.connect((loopback, 0))

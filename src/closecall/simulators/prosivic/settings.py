@@ -1,19 +1,27 @@
 """The keys of `simulator: prosivic`. Object names are those of the study's scene; fields, those of the stand-in."""
 
+import importlib.util
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
 from closecall.errors import BadInput
+from closecall.plugins import load_class
 from closecall.scene.clock import TICK
 from closecall.settings import NamedFile, Settings
 from closecall.simulators.base import Finding, RelaySettings
 
 if TYPE_CHECKING:
     from closecall.arrays import Floats
+    from closecall.campaign.settings import Campaign
 
 STEP = 0.005  # s; `pass N` runs N of these
+
+
+def missing_cyclone() -> str:
+    cure = "run `pip install '.[prosivic]'` in the checkout"
+    return "" if importlib.util.find_spec("cyclonedds") else f"Pro-SiVIC needs Cyclone DDS: {cure}"
 
 
 def _whole_steps(period: float) -> float:
@@ -113,7 +121,8 @@ class ProSivic(RelaySettings):
     def caveats(self) -> list[str]:
         return [*super().caveats(), "The relay sets the car's speed, so Pro-SiVIC's brakes and tyres play no part."]
 
-    def doctor(self) -> Iterator[Finding]:
-        from closecall.simulators.prosivic.doctor import findings
-
-        yield from findings(self)
+    def doctor(self, campaign: "Campaign") -> Iterator[Finding]:
+        if missing := missing_cyclone():
+            yield False, missing
+        else:
+            yield from load_class("closecall.simulators.prosivic.doctor:findings")(self)  # which needs Cyclone DDS

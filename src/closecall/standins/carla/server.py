@@ -1,7 +1,7 @@
 """The server's side, in CARLA's own convention: left-handed, with y to the right and angles in degrees."""
 
+import array
 import math
-import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -80,7 +80,7 @@ class Server:
     def __init__(self, town: str, step: float, faults: Faults, first_id: int = 24) -> None:
         self.map_name = "StandIn/Maps/" + ("OpenDriveMap" if town.endswith(".xodr") else town)
         self.opendrive = ""
-        self.step: float = struct.unpack("f", struct.pack("f", step))[0]  # CARLA keeps it in single precision
+        self.step: float = array.array("f", [step])[0]  # CARLA keeps it in single precision
         self.faults, self.frame, self.elapsed = faults, 1000, 3.217
         self.actors: dict[int, Actor] = {}
         self.weather: dict[str, float] = {}
@@ -140,11 +140,12 @@ class Server:
     def _fall(self, body: Actor) -> None:
         body.climb -= GRAVITY * self.step
         body.z += body.climb * self.step
-        if body.z <= body.resting_height:
+        if body.z <= body.resting_height and not ("hole" in self.faults and body.walked > 1):
             body.z, body.climb = body.resting_height, 0.0
 
     def _drive(self, car: Actor) -> None:
-        braking = car.brake * FULL_BRAKING * (0.5 if "weak-brakes" in self.faults else 1.0)
+        force = 0.5 if "weak-brakes" in self.faults else 2.0 if "strong-brakes" in self.faults else 1.0
+        braking = car.brake * FULL_BRAKING * force
         rolling = car.speed if braking else max(car.speed - DRAG * self.step, 0.0)  # lost at once, before it moves
         distance, car.speed = travel(rolling, car.throttle * FULL_THROTTLE - braking, self.step)
         steer = car.steer - (0.01 if "veer" in self.faults else 0.0)

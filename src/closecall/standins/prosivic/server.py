@@ -73,7 +73,7 @@ class Simulator:
                 steps.isdecimal() and int(steps) <= MOST_STEPS
             ):
                 self.run(int(steps))
-                return "?" if scene.steps == FAULT_AT and "garble" in self._faults else None
+                return "BROKEN" if scene.steps == FAULT_AT and "garble" in self._faults else None
             case ["COMD", target, *numbers], Scene() as scene:
                 scene.obey(target, numbers)
             case ["SETP", thing, setting, *numbers], Scene() as scene:
