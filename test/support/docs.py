@@ -3,8 +3,11 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from support.paths import ROOT
@@ -26,10 +29,18 @@ def run_examples(page, folder, env=None):
     scripts = [["sh", "-ec", with_statuses(it)] for it in blocks(page, "sh")]
     scripts += [["python", "-c", it] for it in blocks(page, "python")]
     assert scripts
-    printed = ""
-    for script in scripts:
-        command, environment = ["timeout", "-s", "KILL", "250", *script], {**os.environ, "PATH": path, **(env or {})}
-        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, f"{script[-1]}\n{done.stdout}\n{done.stderr}"
-        printed += done.stdout + done.stderr
+    return "".join(_run(script, folder, {**os.environ, "PATH": path, **(env or {})}) for script in scripts)
+
+
+def _run(script, folder, env):
+    """A script that fails may leave a job in the background, which is in the process group of `timeout`."""
+    with tempfile.TemporaryFile("w+") as output:
+        command = ["timeout", "-s", "KILL", "250", *script]
+        with subprocess.Popen(command, cwd=folder, env=env, stdout=output, stderr=output, process_group=0) as guard:
+            guard.wait()
+        with suppress(ProcessLookupError):
+            os.killpg(guard.pid, signal.SIGTERM)
+        output.seek(0)
+        printed = output.read()
+    assert guard.returncode == 0, f"{script[-1]}\n{printed}"
     return printed
