@@ -7,7 +7,16 @@ from support.docs import run_examples
 from support.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-RUN_HERE = ["README.md", "campaigns.md", "your-stack.md", "results.md", "regression.md", "export.md", "probability.md"]
+RUN_HERE = [
+    "README.md",
+    "campaigns.md",
+    "your-stack.md",
+    "results.md",
+    "regression.md",
+    "export.md",
+    "probability.md",
+    "intersections.md",
+]
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if page.name in RUN_HERE], ids=lambda page: page.name)

@@ -8,5 +8,5 @@ float64 age
 float64 sensor_x
 float64 sensor_y
 float64 sensor_yaw
-# Ids are 0: the sensors do not track.
+# Ids are 0: the sensors do not track. An intersection's planner gets the true cars, in the map frame, with their ids.
 Actor[] objects
