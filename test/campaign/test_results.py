@@ -54,7 +54,7 @@ def test_some_false_alarms_fail_only_a_stricter_limit(tmp_path):
 def test_too_few_chances_for_a_false_alarm_are_named(tmp_path, runs, status):
     results = random_campaign(tmp_path / "out", runs, *FAR, *plugged(tmp_path, "Phantom"))
     assert results.exit_status(fail_on_failure=True) == status
-    assert ("too few to expose a stack that always brakes" in closing_summary(results)) == (status == 0)
+    assert ("False alarms were hardly tested" in closing_summary(results)) == (status == 0)
 
 
 def test_the_reference_stack_passes_a_grid_and_one_that_always_brakes_does_not(tmp_path):

@@ -2,7 +2,9 @@
 
 import csv
 import json
+import re
 import shutil
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
@@ -16,8 +18,10 @@ from closecall.campaign.results import read_results
 from closecall.gate.comparison import compare
 from closecall.gate.listing import write_table
 from closecall.intersection.case import save_case
-from closecall.report.files import write_reports
+from closecall.report.files import tabulate, write_reports
 from closecall.report.films import Projector
+from closecall.report.html import write_html
+from closecall.report.regions import find_regions
 
 TAG = "</script><script>window.pwned=1</script><img src=x onerror=window.pwned=1>"
 A_HIT = "inputs={ped_x: 20, ped_y: -2, ped_orient: 90, ped_speed: 2, car_speed: 22}"
@@ -101,6 +105,15 @@ def test_the_controls_work(tmp_path, show):
     expect(page.locator("#picked")).to_contain_text(f"closecall replay {tmp_path} ")
     assert page.evaluate("cells.data[0].y.at(-1)") == results.summary["distinct_failures"]
     assert 0 < page.evaluate("hypervolume.data[0].y.at(-1)") <= 1
+
+
+@pytest.mark.parametrize(("missed", "caught", "warned"), [(6, 2, True), (0, 0, True), (2, 6, False)])
+def test_rules_that_miss_most_failures_say_so_whatever_their_accuracy(tmp_path, missed, caught, warned):
+    results, surveyed = tabulate(random_campaign(tmp_path, 400).folder)
+    write_html(results, surveyed, replace(find_regions(results, surveyed), held_out=[[90, 2], [missed, caught]]))
+    assert (
+        bool(re.search("<b>(These rules miss|No failure was held)", (tmp_path / "report.html").read_text())) == warned
+    )
 
 
 def test_a_search_shows_no_share_of_failures(tmp_path):
@@ -195,5 +208,6 @@ def test_a_ladder_has_its_steps(tmp_path, show):
     )
     page = show(campaign(tmp_path / "out", file=tmp_path / "drive.yaml"))
     assert page.locator("#ladder td:nth-child(2)").all_inner_texts() == ["pass", "fail"]
+    assert page.inner_text("#cases .list b").startswith("Step 1.")
     assert page.is_visible("#ladder svg")
     assert page.is_visible("#stage")

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 PAGE = Path(__file__).parent / "page"
 CASES = 6
+TITLE_LENGTH = 50
 NOTED = ("margin", "impact_speed", "warning_time", "clearance")
 
 
@@ -86,16 +87,9 @@ def _worst_cases(results: Results, surveyed: Survey) -> Runs:
 
 def _case(results: Results, runs: Runs, row: int) -> dict[str, Any]:
     values, units = runs.values_of(row), units_of(results)
-    if values.get("collision") == 1 and "impact_speed" in values:
-        title = f"Hit at {values['impact_speed']:.1f} m/s"
-    else:
-        title = (
-            textwrap.shorten(runs.reason[row], 50, placeholder=" …")
-            or f"Margin {values['margin']:.2f} {units.get('margin', '')}"
-        )
     notes = {
         "never detected": values.get("detection") == 0 and results.campaign.perception(),
-        "never braked": values.get("braked") == 0,
+        "never slowed": values.get("braked") == 0,
         "false alarm": values.get("false_alarm") == 1,
         "avoidable": values.get("avoidable") == 1,
         "unavoidable": values.get("avoidable") == 0,
@@ -104,12 +98,21 @@ def _case(results: Results, runs: Runs, row: int) -> dict[str, Any]:
     return {
         "run": runs.run[row],
         "verdict": runs[row : row + 1].verdicts[0],
-        "title": title,
+        "title": _title(results, runs, row),
         "reason": runs.reason[row],
         "notes": [note for note, applies in notes.items() if applies],
         "numbers": {name: f"{number:.3g} {units.get(name, '')}" for name, number in numbers.items()},
         "command": replay_command(results, runs.run[row]),
     }
+
+
+def _title(results: Results, runs: Runs, row: int) -> str:
+    values = runs.values_of(row)
+    if values.get("collision") == 1 and "impact_speed" in values:
+        return f"Hit at {values['impact_speed']:.1f} m/s"
+    step = f"Step {runs.column('step')[row]:g}. " if results.campaign.scene == "intersection" else ""
+    reason = runs.reason[row] or f"Margin {values['margin']:.2f} {units_of(results).get('margin', '')}"
+    return textwrap.shorten(step + reason, TITLE_LENGTH, placeholder=" …")
 
 
 def _ladder(results: Results, surveyed: Survey) -> "Ladder | None":
