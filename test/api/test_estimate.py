@@ -134,6 +134,7 @@ def test_the_most_likely_failure_and_the_assumptions_are_given():
     risk = closecall.estimate(line, named(Input(-1, 9, NORMAL), NORMAL), runs=99)
     assert risk.most_likely_failure == pytest.approx([2.5, 0], abs=0.3)
     assert risk.probability == pytest.approx(stats.norm.sf(2.5) / stats.norm.sf(-1), rel=0.01)
+    assert str(risk).endswith("\n".join(risk.assumptions))
     assert all(words in str(risk) for words in ("per encounter", "independent", "cut off 15.9 %", "undiscovered"))
 
 
@@ -170,6 +171,8 @@ def test_an_object_with_hooks_and_its_figures(design):
         (lambda x: x, PLANE, {}, "one value a point"),
         (lambda x: line(x)[:-1], PLANE, {}, "shape"),
         (lambda x: (line(x) < 0).astype(int), PLANE, {}, "integers"),
+        (lambda x: np.where(x[:, 1] > 2, np.nan, line(x) < 0), PLANE, {}, "only 0.0 and 1.0"),
+        (line, PLANE, {"seed": -1}, "seed"),
         (lambda x: line(x) * np.nan, PLANE, {}, "no usable result"),
         (line, PLANE, {"probabilities": True}, "outside 0 to 1"),
         (line, named(Input(0, 1)), {}, "x1' has no distribution"),

@@ -53,6 +53,7 @@ def test_nan_is_an_error_and_never_a_pass():
     "system",
     [
         lambda x: [np.nan if a > 0.5 else b > 0.7 for a, b, _ in x],
+        lambda x: [np.float32("nan") if a > 0.5 else b > 0.7 for a, b, _ in x],
         lambda x: [None if a > 0.5 else 0.7 - b for a, b, _ in x],
         lambda x: np.ma.masked_where(x[:, 0] > 0.5, 0.7 - x[:, 1]),
     ],

@@ -1,6 +1,5 @@
 """closecall.estimate"""
 
-import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +13,6 @@ from closecall.methods.base import Feedback, Guide, Input
 from closecall.methods.estimate.adaptive import Adaptive
 from closecall.methods.estimate.words import describe
 from closecall.methods.settings import Estimate
-from closecall.report.estimate import figures_of
 from closecall.settings import explain
 
 if TYPE_CHECKING:
@@ -72,6 +70,8 @@ class Risk:
         """Plotly figures by caption: the estimate against runs, the surrogate, and the acquisitions."""
         from plotly.graph_objects import Figure
 
+        from closecall.report.estimate import figures_of
+
         columns = dict(zip(self.names, self.points.T, strict=True))
         drawn = figures_of(self.summary, self._maps, columns, self.outcomes.failed, self.outcomes.errored)
         return {title: Figure(it).update_layout(title=title, template="plotly_white") for title, it in drawn.items()}
@@ -99,7 +99,7 @@ def estimate(
     `guide` says what is known without a run; docs/probability.md describes it.
     `audit=False` spends every run on the surrogate, whose word is then unchecked: it is for comparing methods.
     """
-    check_request(inputs, runs)
+    check_request(inputs, runs, seed)
     try:
         settings = Estimate.model_validate({"name": "estimate", **options})
     except ValidationError as error:
@@ -107,26 +107,7 @@ def estimate(
     if not audit and (settings.design != "adaptive" or settings.precision):
         raise BadInput("audit=False goes only with the default design, and with no precision")
     method = settings.build(inputs, runs, seed, guide) if audit else Adaptive(inputs, runs, seed, audit=False)
-    box = System(system, probabilities=probabilities)
-    points, batches = [], []
-    for asked, feedback in question(method, box, runs):
-        if feedback.objectives.shape[1] > 1:
-            raise BadInput(
-                f"the system returned shape {feedback.objectives.shape}; an estimate takes one value a point"
-            )
-        points.append(asked)
-        batches.append(feedback)
+    points, outcomes = question(method, System(system, probabilities=probabilities, one_value=True), runs)
     summary = method.summary()
-    risk = Risk(tuple(inputs), np.vstack(points), _joined(batches), summary, summary.pop("maps"))
-    if risk.errors:
-        cause = repr(box.first_error) if box.first_error else "NaN or infinity"
-        warnings.warn(f"{risk.errors} of {risk.runs} runs were errors, first {cause}", RuntimeWarning, stacklevel=2)
-    return risk
-
-
-def _joined(batches: list[Feedback]) -> Feedback:
-    def column(name: str) -> Any:
-        parts = [getattr(batch, name) for batch in batches]
-        return None if any(part is None for part in parts) else np.concatenate(parts)
-
-    return Feedback(**{name: column(name) for name in vars(batches[0])})
+    maps = summary.pop("maps")
+    return Risk(tuple(inputs), points, outcomes, summary, maps)

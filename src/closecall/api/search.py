@@ -1,7 +1,6 @@
 """closecall.search"""
 
 import math
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,7 +59,7 @@ def search(
     `system` takes an (n, inputs) array and returns n margins (<= 0 fails), n booleans (True fails), or an
     (n, objectives) array whose first column is the margin. `options` are the method's, as in a campaign file.
     """
-    check_request(inputs, runs)
+    check_request(inputs, runs, seed)
     for name, item in inputs.items():
         if item.low is None or item.high is None or not math.isfinite(item.high - item.low):
             raise BadInput(f"input {name}: a search needs a finite range")
@@ -70,17 +69,5 @@ def search(
         settings: AnyMethod = TypeAdapter(AnyMethod).validate_python({"name": method, **options})
     except ValidationError as error:
         raise BadInput(f"method {explain(error)}") from None
-    box = System(system)
-    points, feedback = zip(*question(settings.build(inputs, runs, seed), box, runs), strict=True)
-    columns = max(batch.objectives.shape[1] for batch in feedback)
-    found = Found(
-        tuple(inputs),
-        np.vstack(points),
-        np.vstack([np.broadcast_to(batch.objectives, (len(batch.failed), columns)) for batch in feedback]),
-        np.concatenate([batch.failed for batch in feedback]),
-        np.concatenate([batch.errored for batch in feedback]),
-    )
-    if found.errors:
-        cause = repr(box.first_error) if box.first_error else "NaN or infinity"
-        warnings.warn(f"{found.errors} of {found.runs} runs were errors, first {cause}", RuntimeWarning, stacklevel=2)
-    return found
+    points, outcomes = question(settings.build(inputs, runs, seed), System(system), runs)
+    return Found(tuple(inputs), points, outcomes.objectives, outcomes.failed, outcomes.errored)

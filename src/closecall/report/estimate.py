@@ -1,14 +1,13 @@
 """An estimate's plots, as Plotly figures in plain dicts by caption: the report has no time to import Plotly."""
 
 import html
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from closecall.arrays import Flags, Floats
-
-if TYPE_CHECKING:
-    from closecall.campaign.results import Results
+from closecall.campaign.results import Results
+from closecall.campaign.store import Store
 
 Figures = dict[str, dict[str, Any]]
 PLOTTED = 2000  # the first runs
@@ -16,9 +15,7 @@ COLOURS = {"pass": "#8fa3b8", "fail": "#d1342f", "error": "#e8a100"}
 ACCENT = "#1f6feb"
 
 
-def figures(results: "Results") -> Figures:
-    from closecall.campaign.store import Store
-
+def figures(results: Results) -> Figures:
     with Store(results.folder) as store:
         maps, runs = store.fact("findings", {}).get("maps"), store.between(0, PLOTTED)
     columns = {name: runs.column(name) for name in runs.input_names}
