@@ -1,6 +1,9 @@
 """The default estimator on braking, at 300 runs, against Monte Carlo. Usage: estimate_braking.py [CASE]..."""
 
 import sys
+import warnings
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from risk_problems import TRAFFIC, crossing
@@ -13,31 +16,81 @@ import closecall
 RUNS = 300
 
 
-def scene(*overrides, guided=True, verdicts=False):
+class Case(NamedTuple):
+    system: Callable  # from a seed
+    inputs: dict
+    options: dict
+
+
+def scene(*overrides, altered=lambda box, seed: box, **options):
     box = Scene("risk.yaml", *overrides)
+    return Case(lambda seed: altered(box.seeded(seed), seed), box.inputs, {"guide": box.guide} | options)
 
-    def system(seed):
-        box.seeded(seed)
-        return (lambda x: box(x) <= 0) if verdicts else box
 
-    return system, box.inputs, box.guide if guided else None
+def traffic(**distributions):
+    return [f"inputs.{name}.distribution={{name: {given}}}" for name, given in distributions.items()]
 
 
 def in_chunks(x):
     return np.concatenate([crossing(x[start : start + 200]) for start in range(0, len(x), 200)])
 
 
-# The system, how many seeds, and how many Monte Carlo runs give the truth.
-CASES = {
-    "risk.yaml": (scene, 200, 1_000_000),
-    "noisy": (lambda: scene(*NOISY), 200, 1_000_000),
-    "jump": (lambda: (lambda seed: in_chunks, TRAFFIC, None), 200, 1_000_000),
-    "unguided": (lambda: scene(guided=False), 60, 200_000),
-    "verdicts": (lambda: scene(guided=False, verdicts=True), 60, 200_000),
-    # Kept out of tuning: stacks that fail in other places than the reference one.
-    "slow-brakes": (lambda: scene("brakes.delay=0.5"), 40, 100_000),
-    "no-brakes": (lambda: scene("brakes=none", "fail_on=contact"), 40, 100_000),
+def verdicts(box, seed):
+    return lambda x: box(x) <= 0
+
+
+def second_fault(box, seed):
+    """It also fails below 6 m/s, where the guide least expects it. That is a third of its failures."""
+    return lambda x: np.minimum(box(x), x[:, 4] - 6)
+
+
+def flaky(box, seed):
+    rng = np.random.default_rng([seed, 1])
+    return lambda x: np.where(rng.random(len(x)) < 0.02, np.nan, box(x))
+
+
+def mirrored():
+    """The guide's odds peak where the pedestrian has already crossed."""
+    case = scene()
+
+    def guide(x):
+        course = case.options["guide"](x)[:, 0]
+        return np.column_stack([course, -np.minimum(2 * np.abs(course - 1.3), 6)])
+
+    return case._replace(options={"guide": guide})
+
+
+TOWN = traffic(car_speed="normal, mean: 7, sd: 2", ped_x="lognormal, mean: 28, sd: 6")
+# Each case, and how many seeds it gets. Tuning used other seeds.
+TUNED_ON = {
+    "risk.yaml": (scene, 200),
+    "noisy": (lambda: scene(*NOISY), 100),
+    "jump": (lambda: Case(lambda seed: in_chunks, TRAFFIC, {}), 100),
+    "unguided": (lambda: scene(guide=None), 100),
+    "verdicts": (lambda: scene(guide=None, altered=verdicts), 100),
+    "second-fault": (lambda: scene(altered=second_fault), 100),
+    "mirrored": (mirrored, 60),
+    "flaky": (lambda: scene(altered=flaky), 60),
+    "town": (lambda: scene(*TOWN), 100),
+    "precision": (lambda: scene(precision=0.6), 60),
 }
+HELD_OUT = {
+    "side-buffer": (lambda: scene("brakes.side_buffer=1.5"), 60),
+    "wet": (lambda: scene("brakes.max_deceleration=6", "brakes.lead_time=0.8"), 60),
+    "slow-brakes": (lambda: scene("brakes.delay=0.5"), 60),
+    "warning-only": (lambda: scene("brakes=none"), 60),
+    "blind-half": (lambda: scene("detector=mock"), 60),
+    "parked-cars": (lambda: scene("parked_cars=[{x: 38, y: -3}, {x: 44, y: -3}]"), 60),
+    "rural": (lambda: scene(*traffic(car_speed="normal, mean: 20, sd: 2.5", ped_x="uniform")), 60),
+    "any-walk": (lambda: scene(*traffic(ped_orient="uniform", ped_speed="uniform")), 60),
+}
+CASES = HELD_OUT | TUNED_ON
+
+
+def truth_of(case, seed):
+    """By Monte Carlo, to ±3 % or a million runs. Errored runs count as failures, as in the estimate."""
+    system = case.system(seed)
+    return closecall.estimate(system, case.inputs, runs=1_000_000, design="monte_carlo", precision=0.03).probability
 
 
 def monte_carlo_errors(truth):
@@ -51,14 +104,17 @@ def monte_carlo_errors(truth):
 
 def main(names):
     for name in names:
-        make, seeds, many = CASES[name]
-        system, inputs, guide = make()
-        truth = closecall.estimate(system(seeds), inputs, runs=many, design="monte_carlo").probability
-        risks = (closecall.estimate(system(s), inputs, runs=RUNS, seed=s, guide=guide) for s in range(seeds))
+        make, seeds = CASES[name]
+        case = make()
+        truth = truth_of(case, seeds)
+        risks = (
+            closecall.estimate(case.system(s), case.inputs, runs=RUNS, seed=s, **case.options) for s in range(seeds)
+        )
         scores, (median, rms) = Scores.of(risks, truth), monte_carlo_errors(truth)
         print(f"{name}: truth {truth:.3%}, {seeds} seeds: {scores}")
         print(f"  Monte Carlo: median error {median:.1%}, rms {rms:.1%}", flush=True)
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", ".*runs were errors")
     main(sys.argv[1:] or CASES)

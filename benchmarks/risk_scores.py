@@ -32,5 +32,6 @@ class Scores:
     def __str__(self):
         return (
             f"median error {np.median(self.errors):.2%}, rms {np.mean(self.errors**2) ** 0.5:.1%}, "
-            f"mean {self.estimates.mean():.3f} of the truth, coverage {self.coverage:.1%} at ±{self.half_width:.1%}"
+            f"mean {self.estimates.mean():.3f} of the truth, coverage {self.coverage:.1%} at ±{self.half_width:.1%}, "
+            f"upper end too low in {np.mean(self.highs < 1):.1%}"
         )

@@ -7,11 +7,17 @@ from scipy.stats import qmc
 
 from closecall.arrays import Floats
 from closecall.methods.base import BINS, Feedback, Input, Method, bounds
-from closecall.methods.surrogate import Surrogate, one_thread
+from closecall.methods.surrogate import FEWEST_RUNS, Surrogate, one_thread
 
-BATCH = 10  # at least; it grows with the runs, so that a long search refits seldom
+BATCH, MOST_BATCH, GROWTH = 10, 500, 25  # a batch is this fraction of the runs so far, so a long search refits seldom
 EVEN_RUNS = 30  # before the surrogate is asked
 REPEAT = 0.15  # the worth of another failure in a cell that holds one already
+BOLDNESS = 3  # the power of the distance to the nearest failure. Less finds more failures, but closer together
+TRIM = 0.8  # of the surrogate's deviation: so high a power would spend many runs on faint doubts
+CANDIDATES, CANDIDATES_PER_RUN = 1024, 8  # at least; as many anywhere as near failures
+NEAR_MISSES = 20  # passes about which candidates are drawn, besides the failures
+STEP = 0.08, 0.25  # the deviation of those draws: from under half a cell to more than one
+NEIGHBOURS = 3  # runs that say whether a point will error
 
 
 class CoverageSearch(Method):
@@ -28,8 +34,8 @@ class CoverageSearch(Method):
         self._margin = np.zeros(0)
 
     def ask(self) -> Floats:
-        count = min(max(BATCH, len(self._points) // 25), 500)
-        learnable = self._failed.any() or len(self._margin) > 2
+        count = min(max(BATCH, len(self._points) // GROWTH), MOST_BATCH)
+        learnable = self._failed.any() or len(self._margin) >= FEWEST_RUNS
         if len(self._points) < EVEN_RUNS or not learnable:
             self._asked = self._sequence.random(count)
         else:
@@ -48,19 +54,18 @@ class CoverageSearch(Method):
         finished = ~self._errored
         margin = self._margin if len(self._margin) else None
         self._surrogate.fit(_scaled(self._points[finished]), self._failed[finished], margin)
-        candidates = self._candidates(max(1024, 8 * count))
+        candidates = self._candidates(max(CANDIDATES, CANDIDATES_PER_RUN * count))
         mean, deviation = self._surrogate.predict(_scaled(candidates))
-        # The cube of the distance is adventurous, so the doubt is trimmed. Where there is none, distance decides.
-        chance = ndtr(-mean / (0.8 * deviation)) + 1e-9
+        chance = ndtr(-mean / (TRIM * deviation)) + 1e-9  # where there is no chance, distance decides
         if self._errored.any():
-            chance *= 1.01 - self._errored[KDTree(self._points).query(candidates, 3)[1]].mean(1)
+            chance *= 1.01 - self._errored[KDTree(self._points).query(candidates, NEIGHBOURS)[1]].mean(1)  # never 0
         found = self._points[self._failed]
         gap = np.minimum(KDTree(found).query(candidates)[0], 1)
         cells = (candidates * BINS).astype(int)
         fresh = KDTree((found * BINS).astype(int)).query(cells)[0] > 0
         chosen = []
         for _ in range(count):
-            chosen.append(best := int((chance * gap**3 * np.where(fresh, 1, REPEAT)).argmax()))
+            chosen.append(best := int((chance * gap**BOLDNESS * np.where(fresh, 1, REPEAT)).argmax()))
             gap = np.minimum(gap, np.linalg.norm(candidates - candidates[best], axis=1))
             fresh &= (cells != cells[best]).any(1)
         return candidates[chosen]
@@ -70,12 +75,13 @@ class CoverageSearch(Method):
         d = self._points.shape[1]
         seeds = self._points[self._failed]
         if len(self._margin):
-            closest = np.argsort(self._margin, kind="stable")[: len(seeds) + 20]
+            closest = np.argsort(self._margin, kind="stable")[: len(seeds) + NEAR_MISSES]
             seeds = self._points[~self._errored][closest]
-        steps = self._rng.standard_normal((size, d)) * self._rng.uniform(0.08, 0.25, (size, 1))
+        steps = self._rng.standard_normal((size, d)) * self._rng.uniform(*STEP, (size, 1))
         near = seeds[self._rng.integers(len(seeds), size=size)] + steps
         return np.vstack([self._rng.random((size, d)), 1 - np.abs(1 - np.abs(near) % 2)])  # mirrored at the walls
 
 
 def _scaled(cube: Floats) -> Floats:
+    """To a deviation of 1, as the surrogate expects."""
     return (cube - 0.5) * np.sqrt(12)

@@ -12,8 +12,17 @@ from threadpoolctl import ThreadpoolController
 from closecall.arrays import Flags, Floats
 from closecall.methods.surrogate_kernel import Kernel, whitener
 
-MOST_RUNS = 500  # a fit costs the cube of this
+FEWEST_RUNS, MOST_RUNS = 3, 500  # a fit costs the cube of its runs
 CHUNK = 256  # rows predicted at once, so that they stay in the processor's cache
+# Past the limit, this share of the runs is kept at random, and so are the first, which explored the whole space.
+KEPT_SHARE, KEPT_FIRST = 0.25, 100
+# The kernel is tuned again when the runs have grown by the first factor, or past SETTLED runs by the second.
+EARLY_GROWTH, LATE_GROWTH, SETTLED = 1.15, 1.3, 100
+MARGIN_STEPS, VERDICT_STEPS = 25, 5  # of each tuning; it goes on from the last, so it need not converge
+LEAST_PRECISION = 1e-4  # of a verdict's site, which keeps its variance finite
+DAMPING, CAREFUL_DAMPING = 0.6, 0.2
+SWEEPS, SWEEPS_AFTER_TUNING, CAREFUL_SWEEPS = 6, 4, 20
+WIDEST_MARGIN = 100  # in units of the margins' 90th percentile, so that one wild value does not take over the fit
 
 _libraries = cache(ThreadpoolController)
 
@@ -40,7 +49,7 @@ class Surrogate:
     def fit(self, x: Floats, failed: Flags, margin: Floats | None) -> None:
         """Learn from all runs so far. Each call's rows start with those of the call before."""
         self._admit(x, failed)
-        tune = len(x) >= self._tuned_at * (1.15 if len(x) < 100 else 1.3)
+        tune = len(x) >= self._tuned_at * (EARLY_GROWTH if len(x) < SETTLED else LATE_GROWTH)
         if tune:
             self._tuned_at = len(x)
         self._x = x[self._kept]
@@ -49,7 +58,7 @@ class Surrogate:
             return
         scaled, self._unit = _scaled(margin[self._kept])
         if tune:
-            self.kernel = self.kernel.tuned(self._x, scaled, None, steps=25)
+            self.kernel = self.kernel.tuned(self._x, scaled, None, MARGIN_STEPS)
         self._condition(self.kernel(self._x, self._x), self.kernel.warp(scaled), 0)
 
     def mean(self, x: Floats) -> Floats:
@@ -88,12 +97,13 @@ class Surrogate:
         """Take in the new runs. Past the limit, keep an even sample of all runs and those hardest to predict."""
         new = np.arange(self._seen, len(x))
         kept = np.r_[self._kept, new]
-        self._sites = np.column_stack([self._sites, np.tile([[1e-4], [0.0]], len(new))])
+        self._sites = np.column_stack([self._sites, np.tile([[LEAST_PRECISION], [0.0]], len(new))])
         if len(kept) > MOST_RUNS:
             ease = np.random.default_rng(len(x)).random(len(kept))
             if self._seen:
                 mean, deviation = self.predict(x[kept])
-                ease = np.where((ease < 0.25) | (kept < 100), -np.inf, np.where(failed[kept], -1, 1) * mean / deviation)
+                stays = (ease < KEPT_SHARE) | (kept < KEPT_FIRST)
+                ease = np.where(stays, -np.inf, np.where(failed[kept], -1, 1) * mean / deviation)
             chosen = np.sort(np.argsort(ease, kind="stable")[:MOST_RUNS])
             kept, self._sites = kept[chosen], self._sites[:, chosen]
         self._kept, self._seen = kept, len(x)
@@ -106,14 +116,14 @@ class Surrogate:
 
     def _classify(self, sign: Floats, tune: bool) -> None:
         before = self.kernel, self._sites
-        wrong = self._propagate(sign, sweeps=6, damping=0.6)
-        for _ in range(2 * tune):
+        wrong = self._propagate(sign, SWEEPS, DAMPING)
+        for _ in range(2 if tune else 0):
             precision, shift = self._sites
-            self.kernel = self.kernel.tuned(self._x, shift / precision, 1 / precision, steps=5)
-            wrong = self._propagate(sign, sweeps=4, damping=0.6)
+            self.kernel = self.kernel.tuned(self._x, shift / precision, 1 / precision, VERDICT_STEPS)
+            wrong = self._propagate(sign, SWEEPS_AFTER_TUNING, DAMPING)
         if wrong > max(1, len(sign) / 100):  # parallel updates can oscillate: go back, and take small steps
             self.kernel, self._sites = before
-            self._propagate(sign, sweeps=20, damping=0.2)
+            self._propagate(sign, CAREFUL_SWEEPS, CAREFUL_DAMPING)
 
     def _propagate(self, sign: Floats, sweeps: int, damping: float) -> int:
         """Match each site to its verdict, given the others. Returns how many verdicts the fit contradicts."""
@@ -126,10 +136,10 @@ class Surrogate:
             left_out = 1 / np.einsum("ij,ij->j", self._white, self._white)
             mean = shift / precision - self._alpha * left_out
             variance = np.maximum(left_out - 1 / precision, self.kernel.noise)
-            z = np.maximum(sign * mean / np.sqrt(variance), -30)
+            z = np.maximum(sign * mean / np.sqrt(variance), -30)  # lower, and `removed` is lost to rounding
             hazard = np.exp(-z * z / 2 - log_ndtr(z)) / np.sqrt(2 * np.pi)
             removed = hazard * (z + hazard)  # the share of the variance that the verdict takes away
-            matched = np.maximum(removed / (variance * (1 - removed)), 1e-4)
+            matched = np.maximum(removed / (variance * (1 - removed)), LEAST_PRECISION)
             moved = sign * hazard * np.sqrt(variance)
             update = np.array([matched, (mean + moved) * matched + moved / variance])
             self._sites = (1 - damping) * self._sites + damping * update
@@ -144,7 +154,7 @@ def _scaled(margin: Floats) -> tuple[Floats, float]:
     """Margins without their unit, rounded so that a change of units leaves no trace in the last digits."""
     sizes = np.abs(margin[np.isfinite(margin) & (margin != 0)])
     unit = np.quantile(sizes, 0.9) if len(sizes) else 1.0
-    scaled = np.clip(margin / unit, -100, 100)
+    scaled = np.clip(margin / unit, -WIDEST_MARGIN, WIDEST_MARGIN)
     if (scaled > 0).any() and scaled.min() == 0:  # a distance that stops at 0 would put every failure on the boundary
         scaled = np.where(scaled > 0, scaled, -np.quantile(scaled[scaled > 0], 0.1))
     return scaled.round(7), float(unit)

@@ -14,6 +14,11 @@ from scipy.optimize import minimize
 from closecall.arrays import Floats
 
 JITTER = 1e-8
+BEND = 0.4  # the blend's curved terms, against its straight ones
+# Of ln amplitude, ln slope, ln noise and ln knee; then of each ln length, and of each weight of the blend.
+LIMITS, LENGTH_LIMITS, WEIGHT_LIMITS = [(-7, 7), (-12, 4), (-20, 0), (-4, 4)], (-1.2, 4.5), (-9, 9)
+NO_BLEND, NUDGE = 0.02, 0.05  # weights below the first sit on a saddle point, and are moved off it by the second
+SLIGHT_NOISE, PLAIN_NOISE = -7, -5  # below the first, ln noise has no gradient to climb, so the second is tried too
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,11 @@ class Kernel:
 
     def embed(self, x: Floats) -> Floats:
         d = self.dimensions
-        return np.column_stack([x * np.exp(-self.vector[4 : 4 + d]), _terms(x) @ self.vector[4 + d :]])
+        return np.column_stack([x * np.exp(-self.vector[4 : 4 + d]), self.blend(x)])
+
+    def blend(self, x: Floats) -> Floats:
+        """The learnt coordinate across the sheet."""
+        return _terms(x) @ self.vector[4 + self.dimensions :]
 
     def __call__(self, a: Floats, b: Floats) -> Floats:
         amplitude, slope = np.exp(self.vector[:2])
@@ -69,12 +78,12 @@ class Kernel:
         """Climb the posterior of the parameters. `y` holds margins, or with `spread` (variances) latent values."""
         d = self.dimensions
         start = self.vector.copy()
-        if np.abs(start[4 + d :]).max() < 0.02:  # no blend is a saddle point, which the climb could not leave
-            start[4 + d : 4 + 2 * d] = 0.05 * np.cos(len(x) + 2.4 * np.arange(d))
-        limits = [(-7, 7), (-12, 4), (-20, 0), (-4, 4), *[(-1.2, 4.5)] * d, *[(-9, 9)] * (2 * d)]
+        if np.abs(start[4 + d :]).max() < NO_BLEND:
+            start[4 + d : 4 + 2 * d] = NUDGE * np.cos(len(x) + 2.4 * np.arange(d))  # a new direction each time
+        limits = [*LIMITS, *[LENGTH_LIMITS] * d, *[WEIGHT_LIMITS] * (2 * d)]
         starts = [start]
-        if start[2] < -7:  # slight noise has no gradient to climb
-            starts.append(np.r_[start[:2], -5, start[3:]])
+        if start[2] < SLIGHT_NOISE:
+            starts.append(np.r_[start[:2], PLAIN_NOISE, start[3:]])
         climbs = [
             minimize(_cost, start, (x, y, spread), "L-BFGS-B", True, bounds=limits, options={"maxfun": steps})
             for start in starts
@@ -92,7 +101,7 @@ def whitener(covariance: Floats) -> Floats:
 
 
 def _terms(x: Floats) -> Floats:
-    return np.column_stack([x, 0.4 * (np.sqrt(1 + x * x) - 1)])  # a bend that stays linear far out
+    return np.column_stack([x, BEND * (np.sqrt(1 + x * x) - 1)])  # a bend that stays linear far out
 
 
 def _distances(a: Floats, b: Floats) -> Floats:
@@ -103,6 +112,7 @@ def _distances(a: Floats, b: Floats) -> Floats:
 
 
 def _prior(d: int) -> tuple[Floats, Floats]:
+    """The mean and deviation of each parameter: a smooth margin, with a faint trend, no noise and no blend."""
     centre = np.r_[0, np.log(0.1 / d), -12, 1, np.full(d, np.log(2 * np.sqrt(d))), np.zeros(2 * d)]
     return centre, np.r_[2, 2, 5, 2, np.ones(d), np.full(2 * d, 0.5)]
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from risk_problems import NORMAL, named
+from risk_problems import HELD_OUT, NORMAL, named
 from scipy import stats
 
 import closecall
@@ -8,6 +8,7 @@ from closecall.methods.estimate import drawing
 from closecall.methods.estimate.audit import Audit
 from closecall.methods.estimate.belief import Belief
 from closecall.methods.estimate.pool import Pool
+from closecall.methods.estimate.words import describe
 
 
 @pytest.mark.parametrize("rough", [0, 0.7])
@@ -24,7 +25,7 @@ def test_it_is_unbiased_under_a_surrogate_that_is_wrong(rough):
         batch, audit = drawing.draw(belief, 50, rng), Audit()
         assert len(np.unique(batch.u, axis=0)) == 50
         audit.add(batch, 1.0 * (batch.u.sum(1) > 2), np.zeros(50, bool), worth=1)
-        estimates.append(audit.measured())
+        estimates.append(audit.means.if_errors_pass)
     assert np.mean(estimates) == pytest.approx(stats.norm.sf(2**0.5), abs=3 * stats.sem(estimates))
     assert 3 * stats.sem(estimates) < 0.01  # the surrogate's own figure is 0.056 too low
 
@@ -43,6 +44,22 @@ def test_verdicts_that_refute_the_surrogate_raise_only_the_upper_end():
     plain, wary = figures
     assert (wary.probability, wary.interval[0]) == (plain.probability, plain.interval[0])
     assert wary.interval[1] > plain.interval[1]
+
+
+def test_however_sure_the_odds_are_no_run_weighs_more_than_five_of_monte_carlo():
+    u, weight = Pool(2, np.random.default_rng(0)).draw(4096)
+    nothing, odds = np.zeros(4096), np.where(u[:, 0] > 1, 0.5, 1e-9)
+    belief = Belief(u, weight, nothing, nothing, odds, nothing, nothing, odds, rough=1)
+    assert (weight / drawing.chances(belief, 100)).max() == pytest.approx(5 / 100, rel=0.05)
+
+
+def test_one_patch_of_a_sheet_is_not_taken_for_the_whole():
+    sheet = HELD_OUT["sheet"]
+    risk = closecall.estimate(lambda x: sheet.margin(x) <= 0, sheet.inputs, seed=1008)
+    assert risk.interval[1] > sheet.truth
+    for high, is_vague in (2e-4, False), (2e-2, True):
+        words = describe(risk.summary | {"probability": 1e-4, "interval": [0, high]})
+        assert any("quote the interval's upper end" in line for line in words) == is_vague
 
 
 def test_a_guide_that_points_the_wrong_way_gives_way_to_learning():

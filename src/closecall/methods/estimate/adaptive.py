@@ -7,16 +7,14 @@ import numpy as np
 
 from closecall.arrays import Floats
 from closecall.methods.base import Feedback, Guide, Input
-from closecall.methods.estimate import drawing, headline, learning
+from closecall.methods.estimate import drawing, headline, learning, schedule
 from closecall.methods.estimate.audit import Audit
-from closecall.methods.estimate.belief import Belief, Knowledge
+from closecall.methods.estimate.belief import Belief
+from closecall.methods.estimate.knowledge import Knowledge
 from closecall.methods.estimate.maps import adaptive_maps
 from closecall.methods.estimate.pool import Pool
 from closecall.methods.estimate.record import UNKNOWN, Estimator, Figure, binomial, outcomes, reaches
 from closecall.methods.surrogate import one_thread
-
-MOST_LEARNING_RUNS = 400
-FEWEST_AUDIT_RUNS = 40  # before a requested precision may end the campaign
 
 
 class Adaptive(Estimator):
@@ -37,19 +35,20 @@ class Adaptive(Estimator):
         self._precision, self._audits = precision, audit
         self._pool = Pool(self.space.dimensions, self.rng)
         self._knowledge = Knowledge(self.space, guide)
-        self._belief = self._knowledge.belief(*self._pool.draw(4096))
-        self._u = self._knowledge.u
+        self._belief = self._knowledge.belief(*self._pool.draw(schedule.AUDIT_POOL))
+        self._u = self._knowledge.u  # the batch last proposed
         # A guide gives a density to draw from before any run, so the audit can start at once.
-        self._guided = guide is not None and audit and (runs is None or runs >= 40)
+        self._guided = guide is not None and audit and (runs is None or runs >= schedule.FEWEST_RUNS)
         self._audit_from: int | None = 0 if self._guided else None
         self._audit = Audit()
         self._draw: drawing.Draw | None = None
+        self._thin = False  # the audit has met a sheet, and one batch that looks solid does not undo that
         self._blind = False  # the audit began with no failure seen, and so draws from the model itself
         self._blind_total, self._blind_errors = 0.0, 0
 
     def propose(self) -> Floats:
         with one_thread():
-            if self._guided and not self._has_failures() and self.runs >= min(90, (self.budget or 270) / 3):
+            if self._guided and not self._has_failures() and self.runs >= schedule.guide_patience(self.budget):
                 # Failures are rare, so learn first. Dropping batches that held none can only raise the estimate.
                 self._guided, self._audit_from, self._audit, self._draw = False, None, Audit(), None
             if self._audit_from is None and self._learnt_enough():
@@ -63,12 +62,12 @@ class Adaptive(Estimator):
             self._blind_errors += int(feedback.errored.sum())
             return
         if self._draw:
-            worth = min(self.runs, 1000) ** (0.3 if self._guided else 1)  # later batches are better aimed
+            worth = schedule.worth(self.runs, self._guided)
             verdicts_only = feedback.margin is None and feedback.failure_probability is None and not self._guided
             self._audit.add(self._draw, outcomes(feedback), feedback.errored, worth, verdicts_only=verdicts_only)
         with one_thread():
             self._knowledge.add(self._u, feedback)
-            self._look(2048 if self._audit_from is None else 4096 if self.runs < 600 else 16384)
+            self._look(schedule.LEARNING_POOL if self._audit_from is None else schedule.audit_pool(self.runs))
 
     def figure(self, final: bool) -> Figure:
         if self._blind:
@@ -99,44 +98,41 @@ class Adaptive(Estimator):
         """Judge a fresh pool, and aim the next one."""
         self._belief = belief = self._knowledge.belief(*self._pool.draw(size))
         parts = [belief.weight * part for part in (belief.guess, belief.doubt, belief.broken)]
-        most = parts[0].sum() or np.inf
-        self._pool.follow(belief.u, np.sum([p * most / max(most, p.sum()) if most < np.inf else p for p in parts], 0))
-
-    def _batch(self) -> int:
-        return max(4, self.runs // 9) if self.runs else max(12, 2 * self.space.dimensions + 1)
+        if failing := parts[0].sum():  # neither doubts nor errors may outweigh the failures
+            parts = [part * failing / max(failing, part.sum()) for part in parts]
+        self._pool.follow(belief.u, np.sum(parts, axis=0))
 
     def _learnt_enough(self) -> bool:
-        after = self.runs + self._batch()
-        if self.budget is None:  # time may run out at any moment
-            return after > 60 + 2 * self.space.dimensions
-        if not self._has_failures():
-            return after > min(0.75 * self.budget, max(0.5 * self.budget, 100), MOST_LEARNING_RUNS)
-        if not self._audits:
-            return False
-        if self._precision and self.runs >= 40 and self._belief.unsettled < self._precision:
-            return True
-        # Where the surrogate stays unsure the answer will rest on the audit, which then needs most of the runs.
-        unsure = self._belief.unsettled > 0.1 if self._knowledge.has_margins else self._knowledge.thin(self._belief)
-        return after > min((0.18 if unsure and self.runs >= 50 else 0.78) * self.budget, MOST_LEARNING_RUNS)
+        belief, dimensions, has_failures = self._belief, self.space.dimensions, self._has_failures()
+        if has_failures and self.budget is not None:
+            if not self._audits:
+                return False
+            if self._precision and self.runs >= schedule.FEWEST_RUNS and belief.unsettled < self._precision:
+                return True
+        unsure = belief.unsettled > schedule.UNSURE if self._knowledge.has_margins else self._knowledge.thin(belief)
+        most = schedule.most_learning_runs(self.runs, self.budget, dimensions, has_failures=has_failures, unsure=unsure)
+        return self.runs + schedule.learning_batch(self.runs, dimensions) > most
 
     def _teaching_runs(self) -> Floats:
-        count = min(self._batch(), self.budget - self.runs) if self.budget else self._batch()
+        count = schedule.learning_batch(self.runs, self.space.dimensions)
+        if self.budget is not None:
+            count = min(count, self.budget - self.runs)
         return learning.teach(self._knowledge, self._belief, self._pool, count, self.rng, audited=self._audits)
 
     def _audit_runs(self) -> Floats:
-        if self._audited() >= FEWEST_AUDIT_RUNS and reaches(self.figure(final=False), self._precision):
+        if self._audited() >= schedule.FEWEST_RUNS and reaches(self.figure(final=False), self._precision):
             return self._u[:0]
-        count = min(max(12, self.runs // 9), 1000)
-        if self.budget is not None and self.budget - self.runs < 1.5 * count:
-            count = self.budget - self.runs
+        count = schedule.audit_batch(self.runs, self.budget)
         if self._blind:
             return self.rng.standard_normal((count, self.space.dimensions))
+        self._thin |= self._knowledge.thin(self._belief)
         belief = self._aimed(self._belief)
-        if belief.rough > 0.5:
+        if belief.led_by_odds:
             self._pool.follow(belief.u, belief.weight * belief.odds)
         self._draw = drawing.draw(belief, count, self.rng)
         return self._draw.u
 
     def _aimed(self, belief: Belief) -> Belief:
-        measured = self._audit.measured() if self._audit.runs else 0.0
-        return self._knowledge.with_odds(belief, measured, young=self._guided and self.runs < 60)
+        measured = self._audit.means.if_errors_pass if self._audit.runs else 0.0
+        young = self._guided and self.runs < schedule.YOUNG
+        return self._knowledge.with_odds(belief, measured, distrusted=young or self._thin)

@@ -5,88 +5,104 @@ Each batch is an unbiased estimate by itself: the surrogate's probability, plus 
 of the result does not depend on any outcome, so their mean is unbiased too.
 """
 
-from collections import defaultdict
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
 from closecall.arrays import Flags, Floats
-from closecall.methods.estimate.drawing import Draw
-from closecall.methods.estimate.record import Figure
+from closecall.methods.estimate.drawing import TINY, Draw
+from closecall.methods.estimate.record import Figure, Z
 
-Z = 1.96
-REFUTED = 0.5  # the misjudged mass, as a share of the estimate
+REFUTED = 0.5  # the misjudged mass, as a share of the estimate, past which the surrogate is no guide to what is unseen
+
+
+@dataclass(frozen=True)
+class Means:
+    """Masses. Batches combine them by their shares."""
+
+    if_errors_pass: float
+    if_errors_fail: float
+    anchor: float
+    misjudged: float  # whose outcome the surrogate got wrong, before it had seen the runs
+
+
+@dataclass(frozen=True)
+class Spreads:
+    """Variances, and the weights of single runs as `Draw` names them. Batches combine them by their squared shares."""
+
+    if_errors_pass: float
+    if_errors_fail: float
+    foreseen: float
+    pool: float
+    edge_weight: float
+    stray_weight: float
+    error_weight: float
+    any_weight: float  # 0 unless the system gives verdicts alone
 
 
 class Audit:
-    """Running sums over the batches, each weighted by its share: means by the share, variances by its square."""
-
     def __init__(self) -> None:
         self.runs = 0
-        self._shares, self._eventful = 0.0, False
-        self._means: dict[str, float] = defaultdict(float)
-        self._squares: dict[str, float] = defaultdict(float)
+        self._eventful = False  # whether any run failed or errored
+        self._shares = 0.0
+        self._mean_sums, self._spread_sums = np.zeros(4), np.zeros(8)
 
     def add(self, batch: Draw, outcome: Floats, errored: Flags, worth: float, *, verdicts_only: bool = False) -> None:
         """`worth` is how much each run counts against those of other batches. It must not depend on any outcome."""
+        best, worst = (batch.weight * (result - batch.expected) for result in (outcome, outcome + errored))
+        misjudged = batch.weight @ np.abs(outcome - batch.guess)
+        means = Means(batch.anchor + best.sum(), batch.anchor + worst.sum(), batch.anchor, float(misjudged))
+        spreads = Spreads(
+            float(best @ best),
+            float(worst @ worst),
+            batch.foreseen,
+            batch.pool_variance,
+            batch.edge_weight,
+            batch.stray_weight,
+            batch.error_weight,
+            batch.any_weight * verdicts_only,
+        )
         share = len(outcome) * worth
-        means = {"anchor": batch.anchor, "misjudged": float(batch.weight @ np.abs(outcome - batch.guess))}
-        self._eventful |= bool(outcome.any() or errored.any())
-        squares = {
-            "foreseen": batch.foreseen,
-            "pool": batch.pool_variance,
-            "edge": batch.edge_weight,
-            "stray": batch.stray_weight,
-            "error": batch.error_weight,
-            "anywhere": batch.any_weight * verdicts_only,
-        }
-        for reading, result in {"errors pass": outcome, "errors fail": outcome + errored}.items():
-            corrections = batch.weight * (result - batch.expected)
-            means[reading], squares[reading] = batch.anchor + corrections.sum(), float(corrections @ corrections)
-        for name, value in means.items():
-            self._means[name] += share * value
-        for name, value in squares.items():
-            self._squares[name] += share**2 * value
+        self._mean_sums += share * np.array(astuple(means))
+        self._spread_sums += share**2 * np.array(astuple(spreads))
         self._shares += share
+        self._eventful |= bool(outcome.any() or errored.any())
         self.runs += len(outcome)
 
-    def measured(self) -> float:
-        return self._mean("errors pass")
+    @property
+    def means(self) -> Means:
+        return Means(*(self._mean_sums / self._shares).tolist())
 
-    def misjudged(self) -> float:
-        """The mass whose outcome the surrogate got wrong, before it had seen the runs."""
-        return self._mean("misjudged")
+    @property
+    def _spreads(self) -> Spreads:
+        return Spreads(*(self._spread_sums / self._shares**2).tolist())
 
     def figure(self) -> Figure:
-        low, if_errors_pass, _ = self._reading("errors pass", self._square("edge"))
-        heaviest = max(self._square("edge"), self._square("error"), self._unseen())
-        _, probability, high = self._reading("errors fail", heaviest)
+        means, spreads = self.means, self._spreads
+        low, if_errors_pass, _ = self._reading(means.if_errors_pass, spreads.if_errors_pass, spreads.edge_weight)
+        heaviest = max(spreads.edge_weight, spreads.error_weight, self._unseen())
+        _, probability, high = self._reading(means.if_errors_fail, spreads.if_errors_fail, heaviest)
         if probability <= 0 or not self._eventful:
-            return Figure(high, (0.0, high), "upper_bound") if high > 0 else Figure(1.0, (0.0, 1.0), "upper_bound")
+            return Figure(high or 1.0, (0.0, high or 1.0), "upper_bound")
         return Figure(probability, (low, high), "audit", if_errors_pass)
 
     def _unseen(self) -> float:
         """The weight of a failure that the draws may have missed.
 
         Verdicts give no sign of a failure nearby. Once they have refuted the surrogate that aimed the draws, the next
-        failure could lie anywhere, and weigh as much as all that were found.
+        failure could lie anywhere.
         """
-        found = self.measured()
-        return min(self._square("anywhere"), found) if self.misjudged() > REFUTED * found else 0.0
+        refuted = self.means.misjudged > REFUTED * self.means.if_errors_pass
+        return self._spreads.any_weight if refuted else 0.0
 
-    def _reading(self, name: str, one_more_run: float) -> tuple[float, float, float]:
-        """The lower end, the estimate and the upper end."""
-        estimate, misjudged = min(max(self._mean(name), 0.0), 1.0), self.misjudged()
+    def _reading(self, mean: float, seen_variance: float, one_more_run: float) -> tuple[float, float, float]:
+        """The lower end, the estimate and the upper end, allowing for one more mistake of the weight `one_more_run`."""
+        means, spreads, estimate = self.means, self._spreads, min(max(mean, 0.0), 1.0)
         # A surrogate that errs much near the boundary also errs away from it, where few runs go.
-        strays = misjudged * min(misjudged / max(self._mean("anchor"), 1e-300), 1) * self._square("stray")
+        strays = means.misjudged * min(means.misjudged / max(means.anchor, TINY), 1) * spreads.stray_weight
         # A small audit often meets no mistake at all, so the variance is never taken below the foreseen one.
-        variance = max(self._square(name), self._square("foreseen") + strays) + self._square("pool") + one_more_run**2
+        variance = max(seen_variance, spreads.foreseen + strays) + spreads.pool + one_more_run**2
         # A score interval, as for a count: were the truth higher, so would the variance be.
-        shift = Z**2 / 2 * variance / max(estimate, np.sqrt(variance), 1e-300)
+        shift = Z**2 / 2 * variance / max(estimate, np.sqrt(variance), TINY)
         reach = float(np.hypot(Z * np.sqrt(variance), shift))
         return max(estimate + shift - reach, 0.0), estimate, min(estimate + shift + reach, 1.0)
-
-    def _mean(self, name: str) -> float:
-        return self._means[name] / self._shares
-
-    def _square(self, name: str) -> float:
-        return self._squares[name] / self._shares**2

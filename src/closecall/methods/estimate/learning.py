@@ -5,8 +5,17 @@ from scipy.spatial.distance import cdist
 from scipy.special import ndtri
 
 from closecall.arrays import Floats
-from closecall.methods.estimate.belief import Belief, Knowledge
+from closecall.methods.estimate.belief import Belief
+from closecall.methods.estimate.knowledge import Knowledge
 from closecall.methods.estimate.pool import RAREST, Pool, radius
+from closecall.methods.estimate.space import FEW_INPUTS
+
+# One run in so many explores. In many inputs exploring finds little; with toss-ups the boundary needs few runs.
+EXPLORE_IN_FEW, EXPLORE_IN_MANY, EXPLORE_WITH_TOSS_UPS = 3, 6, 2.2
+NEGLIGIBLE, MOST_UNEXPLORED = 0.02, 2e-3  # the mass left unexplored: as a share of the probability, and at most
+BULK = 0.3  # the mass left out by the third of the runs that look near the centre, until one fails
+RIM = 0.15  # of the radius: the most that a point on the rim counts as lying from other runs
+FAR_CANDIDATES, BOUNDARY_CANDIDATES = 1024, 200  # each pick costs the square of the second
 
 
 def teach(
@@ -17,12 +26,13 @@ def teach(
     if not len(known):
         return np.vstack([np.zeros((1, d)), explore(pool, np.zeros((1, d)), count - 1, RAREST)])
     if not knowledge.fitted:  # a thin failing region may be common, so do not look only far out
-        return np.vstack([explore(pool, known, count - count // 3, RAREST), explore(pool, known, count // 3, 0.3)])
+        return np.vstack([explore(pool, known, count - count // 3, RAREST), explore(pool, known, count // 3, BULK)])
     # An audit must visit every doubt that is left. Without one, verdicts are best spent on toss-ups.
-    toss_ups = not (audited or knowledge.has_margins) and d <= 3
-    exploring = round(count / (2.2 if toss_ups else 3 if d <= 3 else 6))
+    few = d <= FEW_INPUTS
+    toss_ups = few and not (audited or knowledge.has_margins)
+    exploring = round(count / (EXPLORE_WITH_TOSS_UPS if toss_ups else EXPLORE_IN_FEW if few else EXPLORE_IN_MANY))
     near = refine(knowledge, belief, count - exploring, rng, toss_ups)
-    outside = float(np.clip(0.02 * belief.probability, RAREST, 2e-3))
+    outside = float(np.clip(NEGLIGIBLE * belief.probability, RAREST, MOST_UNEXPLORED))
     return np.vstack([near, explore(pool, np.vstack([known, near]), count - len(near), outside)])
 
 
@@ -30,12 +40,13 @@ def explore(pool: Pool, known: Floats, count: int, outside: float) -> Floats:
     """Points far from all runs, within the ball that leaves out the given mass."""
     d = known.shape[1]
     reach = radius(d, outside)
-    cube = pool.uniform(1024)
-    direction, depth = ndtri(cube[:, 1:]), reach * cube[:, 0] ** (1 / min(d, 3))
+    cube = pool.uniform(FAR_CANDIDATES)
+    # In many inputs, points spread evenly through a ball would all lie at its rim.
+    direction, depth = ndtri(cube[:, 1:]), reach * cube[:, 0] ** (1 / min(d, FEW_INPUTS))
     candidates = direction * (depth / np.linalg.norm(direction, axis=1))[:, None]
     gap = cdist(candidates, known).min(1)
-    if d <= 3:
-        gap = np.minimum(gap, 2 * (reach - depth) + 0.15 * reach)  # or half the runs would line the rim
+    if d <= FEW_INPUTS:
+        gap = np.minimum(gap, 2 * (reach - depth) + RIM * reach)  # or half the runs would line the rim
     chosen = []
     for _ in range(count):
         chosen.append(int(gap.argmax()))
@@ -47,11 +58,11 @@ def refine(knowledge: Knowledge, belief: Belief, count: int, rng: np.random.Gene
     """Up to `count` points that together settle the most probability mass near the boundary."""
     mass = belief.weight * (np.sqrt(belief.doubt) if knowledge.soft else belief.doubt)
     if toss_ups:
-        mass = mass * (np.abs(belief.score) < 1)
+        mass = mass * belief.toss_up
     if not mass.sum() > 0:  # sure of everything: test it where it is least sure
         least = np.argsort(np.abs(belief.score), kind="stable")
         return belief.u[least[belief.broken[least] < 0.5][:count]]
-    index, times = np.unique(rng.choice(len(mass), 200, p=mass / mass.sum()), return_counts=True)
+    index, times = np.unique(rng.choice(len(mass), BOUNDARY_CANDIDATES, p=mass / mass.sum()), return_counts=True)
     covariance = knowledge.surrogate.covariance(knowledge.coordinates(belief.u[index]))
     noise = knowledge.surrogate.kernel.noise
     before = np.abs(covariance.diagonal()) + noise

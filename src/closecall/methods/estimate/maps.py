@@ -7,11 +7,12 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from closecall.arrays import Floats
-from closecall.methods.estimate.belief import Belief, Knowledge
+from closecall.methods.estimate.belief import Belief
 from closecall.methods.estimate.drawing import emphasis
+from closecall.methods.estimate.knowledge import Knowledge
 from closecall.methods.estimate.space import Space
 
-SIDE = 48
+SIDE = 48  # points along each axis
 
 
 class Plane:

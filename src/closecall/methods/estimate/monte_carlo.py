@@ -4,6 +4,8 @@ from closecall.arrays import Floats
 from closecall.methods.base import Feedback, Input
 from closecall.methods.estimate.record import Estimator, Figure, binomial, outcomes, reaches
 
+LEAST_BATCH, MOST_BATCH = 20, 50_000  # between these, an eighth of the runs so far: a precision overshoots by no more
+
 
 class MonteCarlo(Estimator):
     design = "monte_carlo"
@@ -14,7 +16,8 @@ class MonteCarlo(Estimator):
         self._total = 0.0
 
     def propose(self) -> Floats:
-        size = 0 if reaches(self.figure(final=False), self._precision) else min(max(20, self.runs // 8), 50_000)
+        precise = reaches(self.figure(final=False), self._precision)
+        size = 0 if precise else min(max(LEAST_BATCH, self.runs // 8), MOST_BATCH)
         if self.budget is not None:
             size = min(size, self.budget - self.runs)  # the draws are one stream, whatever the batches
         return self.space.values(self.rng.standard_normal((size, self.space.dimensions)))

@@ -1,6 +1,7 @@
 """Weighted points that stand for the operational model, dense where failures are expected. They cost no runs."""
 
 import warnings
+from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.vq import kmeans2
@@ -8,10 +9,27 @@ from scipy.special import chdtri, ndtri
 from scipy.stats import qmc
 
 from closecall.arrays import Floats
+from closecall.methods.estimate.space import FEW_INPUTS
 
 RAREST = 1e-10  # the mass beyond the region that is explored
 REPLICAS = 4  # independent parts of a pool, whose disagreement measures its noise
+LARGEST_POOL = 2**15
+LEAST_WIDE = 1.2  # the deviation of the wide part, however many the inputs
+FIRST_WIDE_SHARE, WIDE_SHARE = 0.7, 0.14  # before and after there are clusters
+SAMPLE = 400  # points that are clustered
+INFLATION = 1.4  # of a cluster's own spread, so that its edge does not get heavy weights
 _BITS = 30
+
+
+class Clustering(NamedTuple):
+    clusters: int
+    least_spread: float
+    plain_share: float  # of the pool, drawn from the model itself
+
+
+IN_FEW_INPUTS = Clustering(clusters=12, least_spread=0.3, plain_share=0.06)
+# Most inputs then matter little, and a cluster that is narrow in each of them would make the weights heavy-tailed.
+IN_MANY_INPUTS = Clustering(clusters=4, least_spread=0.9, plain_share=0.2)
 
 
 def radius(dimensions: int, outside: float) -> float:
@@ -20,7 +38,7 @@ def radius(dimensions: int, outside: float) -> float:
 
 
 def noise(terms: Floats) -> float:
-    """The variance of a sum over a pool, enlarged because it is measured from so few parts."""
+    """The variance of a sum over a pool, doubled because it is measured from so few parts."""
     return float(2 * REPLICAS * terms.reshape(REPLICAS, -1).sum(1).var(ddof=1))
 
 
@@ -29,11 +47,12 @@ class Pool:
 
     def __init__(self, dimensions: int, rng: np.random.Generator) -> None:
         self._rng, self._dimensions = rng, dimensions
-        self._net = (qmc.Sobol(dimensions + 1, bits=_BITS, seed=rng).random(2**13) * 2**_BITS).astype(np.int64)
-        self._wide = max(radius(dimensions, RAREST) / (np.sqrt(dimensions) + 1), 1.2)
+        net = qmc.Sobol(dimensions + 1, bits=_BITS, seed=rng).random(LARGEST_POOL // REPLICAS)
+        self._net = (net * 2**_BITS).astype(np.int64)
+        wide = max(radius(dimensions, RAREST) / (np.sqrt(dimensions) + 1), LEAST_WIDE)  # reaches the region's rim
         self._centres = np.zeros((2, dimensions))
-        self._spreads = np.outer([1, self._wide], np.ones(dimensions))
-        self._shares = np.array([0.3, 0.7])
+        self._spreads = np.outer([1, wide], np.ones(dimensions))
+        self._shares = np.array([1 - FIRST_WIDE_SHARE, FIRST_WIDE_SHARE])
 
     def uniform(self, size: int) -> Floats:
         """Sobol points with one spare column. A fresh digital shift makes each call unbiased and independent."""
@@ -47,21 +66,19 @@ class Pool:
         precision, squared = self._spreads**-2, u * u
         offset = np.log(self._shares) - (np.log(self._spreads) + self._centres**2 * precision / 2).sum(1)
         log_ratio = squared @ (1 - precision).T / 2 + u @ (self._centres * precision).T + offset
-        return u, 1 / (size * np.exp(np.minimum(log_ratio, 600)).sum(1))
+        return u, 1 / (size * np.exp(np.minimum(log_ratio, 600)).sum(1))  # capped short of overflow
 
     def follow(self, u: Floats, interest: Floats) -> None:
         """Move the clusters to where `interest` is."""
         if not interest.sum() > 0:
             return
-        few = self._dimensions <= 3
-        sample = u[self._rng.choice(len(u), 400, p=interest / interest.sum())]
+        how = IN_FEW_INPUTS if self._dimensions <= FEW_INPUTS else IN_MANY_INPUTS
+        sample = u[self._rng.choice(len(u), SAMPLE, p=interest / interest.sum())]
         with warnings.catch_warnings(action="ignore"):  # an empty cluster is dropped below
-            _, labels = kmeans2(sample, sample[: 12 if few else 4], iter=5, minit="matrix")
+            _, labels = kmeans2(sample, sample[: how.clusters], iter=5, minit="matrix")
         clusters = [sample[labels == label] for label in np.unique(labels)]
         sizes = np.sqrt([len(cluster) for cluster in clusters])
-        spreads = [np.clip(1.4 * cluster.std(0), 0.3 if few else 0.9, 1) for cluster in clusters]
-        # A rare failure leaves the bulk of the model little to tell; a common one is all through it.
-        plain = 0.06 if few else 0.2
+        spreads = [np.clip(INFLATION * cluster.std(0), how.least_spread, 1) for cluster in clusters]
         self._centres = np.vstack([self._centres[:2], *[cluster.mean(0) for cluster in clusters]])
         self._spreads = np.vstack([self._spreads[:2], *spreads])
-        self._shares = np.r_[plain, 0.14, (0.86 - plain) * sizes / sizes.sum()]
+        self._shares = np.r_[how.plain_share, WIDE_SHARE, (1 - WIDE_SHARE - how.plain_share) * sizes / sizes.sum()]

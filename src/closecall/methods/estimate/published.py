@@ -23,6 +23,7 @@ from closecall.methods.surrogate import one_thread
 MOST_RUNS = 1000  # each run keeps a row of 40,000 numbers
 AMPLITUDE, LENGTH, NOISE = np.exp(-0.2), np.exp(-0.1), np.exp(-4)
 EPSILON, STEEPNESS, CAUTION = 1e-5, 10, 0.1
+SEARCH_GRID, ESTIMATE_GRID = 200, 500  # points along each axis
 
 
 def squash(outcome: Floats) -> Floats:
@@ -70,7 +71,7 @@ class Published(Estimator):
         for name, low, high in zip(inputs, *self._box, strict=True):
             if not np.isfinite(high - low):
                 raise BadInput(f"the published design searches a box, so input '{name}' needs a range")
-        self._grid, self._density = _weighted_grid(self.space, *self._box, per_axis=200)
+        self._grid, self._density = _weighted_grid(self.space, *self._box, SEARCH_GRID)
         self._mean, self._variance = np.zeros(len(self._grid)), np.full(len(self._grid), AMPLITUDE)
         self._factor = np.empty((self.budget or 0, len(self._grid)))  # Cholesky rows, so that a run is one update
         self._cells: list[int] = []
@@ -102,7 +103,7 @@ class Published(Estimator):
             return UNKNOWN
         if not final:
             return Figure(float(self._density[self._mean >= 0].sum() / self._density.sum()), (0, 1), "unaudited")
-        grid, density = _weighted_grid(self.space, *self._box, per_axis=500)
+        grid, density = _weighted_grid(self.space, *self._box, ESTIMATE_GRID)
 
         def share(outcome: list[float]) -> float:
             with one_thread():

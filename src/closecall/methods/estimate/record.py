@@ -11,6 +11,8 @@ from closecall.arrays import Floats
 from closecall.methods.base import Feedback, Input, Method
 from closecall.methods.estimate.space import Space
 
+Z = 1.96  # standard deviations to each end of a 95 % interval
+
 
 @dataclass(frozen=True)
 class Figure:

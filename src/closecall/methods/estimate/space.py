@@ -7,7 +7,10 @@ from closecall.arrays import Floats
 from closecall.errors import BadInput
 from closecall.methods.base import Input
 
-_GRID = np.linspace(-9, 9, 4097)
+FEW_INPUTS = 3  # up to so many, a few hundred runs can fill the space; past it they only sample it
+LEAST_MASS = 1e-12  # within a range; less is lost to rounding
+LINEAR_WITHIN = 10  # spreads from the median; past this a scaled input grows with its logarithm
+_GRID = np.linspace(-9, 9, 4097)  # in u; the mass beyond is 2e-19
 
 
 class Marginal:
@@ -29,7 +32,7 @@ class Marginal:
         )
         if np.isnan(self.mass):
             raise BadInput(f"the distribution of input '{name}' has invalid parameters")
-        if self.mass < 1e-12:
+        if self.mass < LEAST_MASS:
             raise BadInput(
                 f"the range {self.low:g} to {self.high:g} of input '{name}' holds none of its distribution; "
                 "are both in the same unit?"
@@ -51,6 +54,7 @@ class Space:
         self.names = list(inputs)
         self.marginals = [Marginal(name, given) for name, given in inputs.items()]
         self.dimensions = len(inputs)
+        self.is_small = self.dimensions <= FEW_INPUTS
         self._tables = [marginal.values(_GRID) for marginal in self.marginals]
         self._shapes = [_shape(table) for table in self._tables]
 
@@ -59,11 +63,11 @@ class Space:
         return np.column_stack([marginal.values(column) for marginal, column in zip(self.marginals, u.T, strict=True)])
 
     def rough_values(self, u: Floats) -> Floats:
-        """The same from a table, which is quicker."""
+        """Points in the user's units, from a table, which is quicker."""
         return _look_up(self._tables, u)
 
     def rough_u(self, x: Floats) -> Floats:
-        """And back."""
+        """From the user's units to u, by that table."""
         return np.column_stack([np.interp(c, table, _GRID) for table, c in zip(self._tables, x.T, strict=True)])
 
     def scaled(self, u: Floats) -> Floats:
@@ -92,4 +96,4 @@ def _look_up(tables: list[Floats], u: Floats) -> Floats:
 def _shape(table: Floats) -> Floats:
     low, middle, high = np.interp([-1, 0, 1], _GRID, table)
     standard = np.nan_to_num((table - middle) / ((high - low) / 2), posinf=1e9, neginf=-1e9)
-    return (10 * np.arcsinh(standard / 10)).round(6)  # tames heavy tails; rounding hides the unit's last digits
+    return (LINEAR_WITHIN * np.arcsinh(standard / LINEAR_WITHIN)).round(6)  # rounding hides the unit's last digits

@@ -10,6 +10,7 @@ BASES = {
     "unaudited": "It comes from the surrogate alone: no real runs have checked it, so it may be far too low.",
     "none": "No runs have measured it yet.",
 }
+VAGUE = 10  # an upper end of so many times the estimate: a single failure in independent draws says more
 
 
 def describe(summary: dict[str, Any]) -> list[str]:
@@ -26,6 +27,8 @@ def describe(summary: dict[str, Any]) -> list[str]:
     else:
         figure = f"Failure probability: {probability:.3g} (95 % interval {low:.3g} to {high:.3g})."
     lines = [figure, BASES[details["basis"]]]
+    if details["basis"] == "audit" and high > VAGUE * probability:
+        lines.append("The runs say little about so small a figure: quote the interval's upper end instead.")
     if (best_case := details["probability_if_errors_pass"]) is not None:
         lines.append(f"If the errored runs were passes, it would be {best_case:.3g}.")
     if likeliest := details["most_likely_failure"]:
