@@ -2,6 +2,7 @@ import json
 from xml.etree import ElementTree
 
 import pytest
+from support.command import closecall
 from support.intersection import EXAMPLES, TOWNS, needs_towns
 from typer.testing import CliRunner
 
@@ -41,6 +42,15 @@ def test_a_ladder_with_one_edited_step_fails_the_check(tmp_path):
     assert (told.count("accepted"), told.count("REJECTED")) == (2, 1)
     with pytest.raises(BadInput, match="other work"):
         run("ladder", "y_junction", "--out", tmp_path)
+
+
+def test_the_report_draws_the_ladder_that_was_driven_whatever_joins_its_folder(tmp_path):
+    run("ladder", "t_junction", "--steps", 1, "--out", tmp_path / "ladder")
+    closecall("intersection", "drive", tmp_path / "ladder", "--out", tmp_path / "out", sets=["engine=local"])
+    (tmp_path / "ladder/notes.json").write_text("{}")
+    (tmp_path / "out/report.html").unlink()
+    closecall("report", tmp_path / "out")
+    assert "Junction 100, step 1" in (tmp_path / "out/report.html").read_text()
 
 
 def test_a_ladder_keeps_the_steps_that_it_found(tmp_path):

@@ -36,16 +36,19 @@ def roads(
     from closecall.intersection.roads.junction import Junction
     from closecall.intersection.roads.network import Network, find_map
 
+    def shaped_for(site: Junction) -> str:
+        return likely_rules(site) if len(arms(site.connectors)) > 2 else "none"
+
     network = Network(find_map(map))
     if junction is not None or len(network.junctions) == 1:
         site = Junction(network, junction)
-        typer.echo(f"Junction {site.id}, shaped for the rules {likely_rules(site)}\n\n{'route':<24}{'turn':<10}heading")
+        typer.echo(f"Junction {site.id}, rules by its shape: {shaped_for(site)}\n\n{'route':<24}{'turn':<10}heading")
         for connector in site.connectors:
             typer.echo(f"{connector.route:<23} {connector.turn:<10}{round(connector.heading) % 360:>7}")
         if picture:
             _write_picture(picture, junction_svg(site))
         return
-    typer.echo(f"{'junction':<10}{'x':>9}{'y':>9}  roads in  routes  shaped for")
+    typer.echo(f"{'junction':<10}{'x':>9}{'y':>9}  roads in  routes  rules by shape")
     for id in network.junctions:
         try:
             site = Junction(network, id)
@@ -53,8 +56,7 @@ def roads(
             typer.echo(f"{id:<10}cannot be used: {error}")
             continue
         centre, count = site.area.centroid, len(arms(site.connectors))
-        rules = likely_rules(site) if count > 2 else "-"
-        typer.echo(f"{id:<10}{centre.x:>9.1f}{centre.y:>9.1f}{count:>10}{len(site.connectors):>8}  {rules}")
+        typer.echo(f"{id:<10}{centre.x:>9.1f}{centre.y:>9.1f}{count:>10}{len(site.connectors):>8}  {shaped_for(site)}")
     if picture:
         _write_picture(picture, map_svg(network))
 

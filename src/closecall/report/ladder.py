@@ -1,20 +1,20 @@
 """The results of an intersection ladder, step by step."""
 
 from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
 from closecall.campaign.provenance import changed_files
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
-from closecall.intersection.case import load_cases
+from closecall.intersection.case import Outline, load_case
 from closecall.intersection.drive.settings import IntersectionSettings
 from closecall.intersection.pictures.animation import animate
 from closecall.report.steps import worst_by_step
 from closecall.report.survey import Survey
 
-FILMED = 3
+FILMED = 3  # failed steps that the report can play
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Ladder:
     passed_up_to: int | None  # the last step with nothing but passes up to it
     shown: Runs  # the lowest steps that fail, or else the highest step
     picture: str  # SVG of the first of those, with its witnesses
-    roads: list[Any]  # outlines
+    roads: list[Outline]
 
 
 def ladder_of(results: Results, surveyed: Survey) -> Ladder | None:
@@ -34,8 +34,8 @@ def ladder_of(results: Results, surveyed: Survey) -> Ladder | None:
     passed = steps.column("step")[np.logical_and.accumulate(steps.verdicts == "pass")]
     shown = steps[steps.failed][:FILMED] if steps.failed.any() else steps[~steps.errored][-1:]
     picture, roads = "", []
-    if len(shown) and not changed_files(results.summary["tested"]):
-        cases = list(load_cases(results.campaign.cases).values())
+    if len(shown) and not changed_files({"files": results.case_files}):
+        cases = [load_case(Path(file)) for file in results.case_files]  # the folder may have gained others since
         case = next((case for case in cases if case.step == shown.column("step")[0]), cases[0].emptied())
         picture, roads = animate(case), [*case.lanes, *(connector.outline for connector in case.frame.connectors)]
     return Ladder(steps, int(passed[-1]) if len(passed) else None, shown, picture, roads)

@@ -31,10 +31,10 @@ def animate(case: Case) -> str:
     parts.append(canvas.polyline(frame.ego.path, GREEN, 0.15, 'stroke-dasharray="0.8 0.6"'))
     parts += [_vehicle(sample(trip, times), BLUE, trip.vehicle.name) for trip in cars]
     legend = {"cars": BLUE, "passing witness": GREEN}
-    if cars:  # the witnesses often set off as one, so the lower has a rim that shows round the upper
-        parts.append(_vehicle(sample(separating, times), RED, rim=True))
-        legend["separating witness"] = RED
     parts.append(_vehicle(sample(passing, times), GREEN))
+    if cars:  # the witnesses often set off as one, so the upper is a ghost
+        parts.append(_vehicle(sample(separating, times), RED, ghost=True))
+        legend["separating witness"] = RED
     footer = view.size / 9
     parts += _footer(view, footer, legend, duration)
     return canvas.document(view, f"Junction {frame.junction}, step {case.step}", parts, footer)
@@ -46,7 +46,7 @@ def _stop_lines(case: Case) -> Iterator[str]:
     return (canvas.polyline([each.outline[0], each.outline[-1]], "#ffffff", 0.5) for each in signed.values())
 
 
-def _vehicle(track: Track, colour: str, name: str = "", *, rim: bool = False) -> str:
+def _vehicle(track: Track, colour: str, name: str = "", *, ghost: bool = False) -> str:
     length, width = track.vehicle.length, track.vehicle.width
     loop = f'dur="{track.time[-1]:g}s" repeatCount="indefinite"'
 
@@ -55,13 +55,15 @@ def _vehicle(track: Track, colour: str, name: str = "", *, rim: bool = False) ->
         animation = f'<animateTransform attributeName="transform" type="{kind}" values="{";".join(values)}" {loop}/>'
         return f'<g transform="{kind}({values[0]})">{animation}'
 
+    rim = f'stroke="{colour}" stroke-width="0.35"' if ghost else f'stroke="{INK}" stroke-width="0.1"'
+    paint = f'fill-opacity="{0.25 if ghost else 1}" {rim}'
     gone = f'keyTimes="0;{track.present.mean():.3f}" values="1;0" calcMode="discrete"'
     return (
         moving("translate", track.x, -track.y)
         + f'<animate attributeName="opacity" {gone} {loop}/>'
         + moving("rotate", -track.heading)
         + f'<rect x="{-length / 2:.2f}" y="{-width / 2:.2f}" width="{length:.2f}" height="{width:.2f}" rx="0.4" '
-        + f'fill="{colour}" stroke="{colour if rim else INK}" stroke-width="{0.7 if rim else 0.1}"/>'
+        + f'fill="{colour}" {paint}/>'
         + f'<rect x="{length * 0.15:.2f}" y="{-width * 0.38:.2f}" width="{length * 0.14:.2f}" '
         + f'height="{width * 0.76:.2f}" rx="0.2" fill="{INK}" fill-opacity="0.45"/></g>'
         + (canvas.label(name, 0, 0, 1.4, "#ffffff") if name else "")

@@ -13,13 +13,12 @@ from closecall.intersection.drive.observed import has_junction
 from closecall.intersection.drive.scene import case_of
 from closecall.intersection.drive.world import Traffic
 from closecall.nodes.carla import convert
+from closecall.nodes.carla.convert import CAR_DROP, EGO_NAME
 from closecall.nodes.carla.session import CarlaSession
 from closecall.scene.actors import EGO, ID, VX, VY, YAW, Actor, Actors, X, Y
 from closecall.scene.base import Frame, Scenario
 from closecall.scene.clock import TICK, TICK_RATE
 
-CAR = "ego_vehicle"
-DROP = 0.3  # m above the ground
 OUT_OF_THE_WAY = 200.0  # m up, for a car that has left the scene
 PARKING_GAP = 10.0  # m between such cars
 MISPLACED = 0.3  # m from its place at which a vehicle spoils the run
@@ -37,9 +36,9 @@ class IntersectionRelay(CarlaSession):
                 f"CARLA's world lacks the case's junction: start the bridge with town:={case.frame.map.file}"
             )
         self._known, self._traffic, self._tick = case.frame.connectors, Traffic(case), 0
-        self._names = [CAR, *(f"car{id}" for id in range(1, len(case.cars) + 1))]
+        self._names = [EGO_NAME, *(f"car{id}" for id in range(1, len(case.cars) + 1))]
         self._models = [vehicle.model or self.settings.car for vehicle in (case.frame.ego, *case.cars)]
-        self._autopilot = self.bridge.outbox(Bool, f"{CAR}/enable_autopilot")
+        self._autopilot = self.bridge.outbox(Bool, f"{EGO_NAME}/enable_autopilot")
         self._places = {name: self.bridge.outbox(Pose, f"{name}/control/set_transform") for name in self._names[1:]}
         super().run(scenario)
 
@@ -47,17 +46,17 @@ class IntersectionRelay(CarlaSession):
         raise AssertionError("only an external stack is warmed up, and none drives here")
 
     def begin(self, scenario: Scenario) -> Frame:
-        start = self.scene.start(scenario).frame.actors
+        start, height = self.scene.start(scenario).frame.actors, self.settings.road.z + CAR_DROP
         for name, model, body in zip(self._names, self._models, start, strict=True):
-            self.bridge.spawn(model, name, convert.pose(body[X], body[Y], self.settings.road.z + DROP, body[YAW]))
-            if name != CAR:
+            self.bridge.spawn(model, name, convert.pose(body[X], body[Y], height, body[YAW]))
+            if name != EGO_NAME:
                 self.bridge.spawn("actor.pseudo.control", f"{name}/control")
         self.bridge.register()
         for _ in range(TICK_RATE):  # to land
             self.bridge.step(brake=1.0)
         self.bridge.step(brake=0.0)
         frame = Frame(0, 0.0, self._seen(list(start[1:])))
-        self._refuse_misplaced(CAR, frame.actors[EGO], start[EGO])
+        self._refuse_misplaced(EGO_NAME, frame.actors[EGO], start[EGO])
         self._autopilot.publish(Bool(data=True))
         return frame
 
@@ -78,7 +77,7 @@ class IntersectionRelay(CarlaSession):
         objects = self.bridge.objects
         if strange := sorted(objects.keys() ^ set(self._names)):
             raise RunError(f"{strange[0]} is a stranger to the case, or has vanished from CARLA's world")
-        names = [CAR, *(self._names[int(car[ID])] for car in due)]
+        names = [EGO_NAME, *(self._names[int(car[ID])] for car in due)]
         actors = convert.actors_of(objects[name] for name in names)
         for name, seen, car in zip(names[1:], actors[1:], due, strict=True):
             self._refuse_misplaced(name, seen, car)
@@ -86,5 +85,5 @@ class IntersectionRelay(CarlaSession):
         return actors
 
     def _refuse_misplaced(self, name: str, seen: Actor, due: Actor) -> None:
-        if (off := math.hypot(*np.subtract(seen, due)[[X, Y]])) > MISPLACED:
+        if not (off := math.hypot(*np.subtract(seen, due)[[X, Y]])) <= MISPLACED:  # NaN too
             raise RunError(f"{name} is {off:.1f} m from its place in CARLA at {self._tick * TICK:.2f} s")
