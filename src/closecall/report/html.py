@@ -33,7 +33,7 @@ NOTED = ("margin", "impact_speed", "warning_time", "clearance")
 
 
 def write_html(results: Results, surveyed: Survey, regions: Regions | None) -> None:
-    ladder, projector = _ladder(results, surveyed), Projector(results)
+    ladder, projector = _ladder(results), Projector(results)
     shown = ladder.shown if ladder else _worst_cases(results, surveyed)
     data = plot_data(results, surveyed) | {
         "films": [projector.film(shown, row) for row in range(len(shown))],
@@ -115,12 +115,12 @@ def _title(results: Results, runs: Runs, row: int) -> str:
     return textwrap.shorten(step + reason, TITLE_LENGTH, placeholder=" …")
 
 
-def _ladder(results: Results, surveyed: Survey) -> "Ladder | None":
+def _ladder(results: Results) -> "Ladder | None":
     if results.campaign.scene != "intersection":
         return None
     from closecall.report.ladder import ladder_of
 
-    return ladder_of(results, surveyed)
+    return ladder_of(results)
 
 
 def _plotly() -> Path:

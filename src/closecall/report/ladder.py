@@ -8,11 +8,10 @@ import numpy as np
 from closecall.campaign.provenance import changed_files
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
+from closecall.campaign.store import Store
 from closecall.intersection.case import Outline, load_case
-from closecall.intersection.drive.settings import IntersectionSettings
 from closecall.intersection.pictures.animation import animate
 from closecall.report.steps import worst_by_step
-from closecall.report.survey import Survey
 
 FILMED = 3  # failed steps that the report can play
 
@@ -26,9 +25,11 @@ class Ladder:
     roads: list[Outline]
 
 
-def ladder_of(results: Results, surveyed: Survey) -> Ladder | None:
-    runs = Runs.joined([surveyed.failures, surveyed.passes, surveyed.errors])
-    if not isinstance(results.campaign, IntersectionSettings) or not len(runs):
+def ladder_of(results: Results) -> Ladder | None:
+    """Of an intersection campaign; None if it has no run yet."""
+    with Store(results.folder) as store:
+        runs = store.runs()  # all of them: a sample could lack a step's only failure
+    if not len(runs):
         return None
     steps = worst_by_step(runs)
     passed = steps.column("step")[np.logical_and.accumulate(steps.verdicts == "pass")]
