@@ -19,7 +19,7 @@ BOUNDARY = 0.1  # m of margin
 
 
 class Watch(threading.Thread):
-    """The CPU seconds and the memory of the relay and the stand-in, from the first run's outcome on."""
+    """The CPU seconds and the memory of the relay and the stand-in, from when the stand-in is up."""
 
     def __init__(self, store):
         super().__init__(daemon=True)

@@ -28,11 +28,11 @@ def test_idl_as_opendds_users_write_it(read, line_end):
         module Sim { enum Kind { CAR, MAN }; typedef sequence<double>Numbers; const string DOCS = "file://a;b";
           #pragma DCPS_DATA_TYPE "Sim::A"
           #pragma DCPS_DATA_KEY "Sim::A name"  // @optional
-          struct A { string name; @key long id; Kind kind; boolean on; double values[COUNT]; Numbers more; };
+          struct A { string name; @key long id; Kind kind; boolean from; double values[COUNT]; Numbers more; };
         };
         #endif""".replace("\n", line_end)
     kind = read(text)
-    assert field_paths(kind) == ["name", "id", "kind", "on", "values", "values[0]", "more", "more[0]"]
+    assert field_paths(kind) == ["name", "id", "kind", "from_", "values", "values[0]", "more", "more[0]"]
     assert keys_of(kind) == ["name", "id"]
     sample = kind.deserialize(kind("car", 1, 0, True, list(map(float, range(40))), []).serialize())
     assert field(sample, "values[15]") == 15
@@ -62,6 +62,7 @@ def test_keys_in_each_notation(read, body):
         ("struct B { double b[3][3]; };", r"line 3: .*b\[3\]\[3\].* arrays of one dimension"),
         ("union B switch (long) { case 1: long b; };", "line 3: .*union B"),
         ("struct B { long b };", "line 3: .*long b }"),
+        ("stray\nstruct B { long b; };", "line 3: cannot read 'stray struct B"),
         ("struct B { sequence<B> b; };", "contains itself"),
         ("", "lacks the struct Sim::B"),
     ],

@@ -5,6 +5,7 @@ refused, for the sample would be misread.
 """
 
 import bisect
+import keyword
 import re
 from functools import cache
 from pathlib import Path
@@ -17,10 +18,12 @@ from rosbags.typesys import TypesysError, get_types_from_idl
 from closecall.errors import Unavailable
 from closecall.files import read_limited
 
-MAX_BYTES = 250_000
+MAX_BYTES = 100_000
+QUOTED = 120  # characters of a declaration, in a message
 _PLAIN = {"string": str, "bool": bool, "byte": types.uint8}
 _COMMENT_OR_STRING = r'//.*|/\*[\s\S]*?\*/|("[^"\n]*")'
 _INCLUDE_GUARD = r"#[ \t]*ifndef[ \t]+(\w+)(\s+)#[ \t]*define[ \t]+\1\b"
+_RUN_OF_STRUCTS = r"(struct\s+\w+\s*\{[^{}]*\}\s*;\s*)+"
 _UNSUPPORTED = (
     r"#[ \t]*(if|ifdef|ifndef|elif|else)\b|\b(wchar|wstring|long\s+double)\b"
     r"|@(optional|external|appendable|mutable|bit_bound|extensibility(?!\s*\(\s*FINAL))\b"
@@ -45,8 +48,8 @@ def type_in(file: Path, type_name: str) -> Any:
         if name not in structs:
             known = ", ".join(structs).replace("/", "::") or "none"
             raise Unavailable(f"{file} lacks the struct {scoped}; it has {known} (#include is not followed)")
-        fields = {field: member(*kind) for field, kind in structs[name][1]}
-        marks = {field: {"key": True} for field in fields if (short, field) in keys}
+        fields = {_attribute(field): member(*kind) for field, kind in structs[name][1]}
+        marks = {_attribute(field): {"key": True} for field, _ in structs[name][1] if (short, field) in keys}
         return make_idl_struct(short, scoped, fields, field_annotations=marks)
 
     def member(kind: Nodetype, detail: Any) -> Any:
@@ -76,9 +79,8 @@ def _parsed(file: Path, content: str) -> tuple[dict[str, Any], set[tuple[str, st
     for pattern, replacement in _FOR_THE_PARSER:
         text = re.sub(pattern, replacement, text)
     if (structs := _structs_in(text)) is None:
-        line = _first_bad_line(text)
         raise Unavailable(
-            f"{file}, line {line}: cannot read up to the end of {content.splitlines()[line - 1].strip()!r}; "
+            f"{file}, {_first_bad_declaration(text)}; "
             "modules, constants, enums, typedefs and plain structs are supported, with arrays of one dimension"
         )
     return structs, keys
@@ -103,15 +105,28 @@ def _structs_in(text: str) -> dict[str, Any] | None:
         return None
 
 
-def _first_bad_line(text: str) -> int:
+def _first_bad_declaration(text: str) -> str:
     """The parser names only the outermost module, so this seeks the shortest beginning that fails once it is closed."""
+    good = 0
 
     def fails(end: int) -> bool:
-        return _structs_in(text[:end] + "};" * (text.count("{", 0, end) - text.count("}", 0, end))) is None
+        nonlocal good
+        # The parser is slow, and structs that it has taken once need not be read again.
+        abridged = re.sub(_RUN_OF_STRUCTS, "struct S { long s; };", text[:good]) + text[good:end]
+        if _structs_in(abridged + "};" * (abridged.count("{") - abridged.count("}"))) is None:
+            return True
+        good = end
+        return False
 
     ends = [it.end() for it in re.finditer(";", text)]
     first = bisect.bisect_left(ends, True, key=fails)
-    return text.count("\n", 0, [*ends, len(text.rstrip())][first]) + 1
+    start, end = [0, *ends, len(text.rstrip())][first : first + 2]
+    line = text.count("\n", 0, end - len(text[start:end].lstrip())) + 1
+    return f"line {line}: cannot read {' '.join(text[start:end].split())[:QUOTED]!r}"
+
+
+def _attribute(field: str) -> str:
+    return f"{field}_" if keyword.iskeyword(field) else field
 
 
 def _line_breaks(text: str) -> str:
