@@ -79,8 +79,8 @@ class Plan:
         return (given if isinstance(given, Range) else Range()).for_method(self.campaign.all_input_specs()[name])
 
     def _corners(self) -> Floats:
-        low, high = np.transpose(list(self.campaign.ranges().values()))
-        return np.where(np.random.default_rng(0).random((CORNERS, len(low))) < 0.5, low, high)
+        ends = np.array(list(self.campaign.ranges().values()))
+        return np.where(np.random.default_rng(0).random((CORNERS, len(ends))) < 0.5, ends[:, 0], ends[:, 1])
 
     def _nsga2(self, settings: Nsga2) -> Method:
         if settings.failures_first is None:
