@@ -148,7 +148,9 @@ def test_a_stack_gets_the_simulators_own_sensors_with_y_to_the_left(simulator, t
 def test_a_stand_in_cannot_pass_for_the_real_one(simulator):
     place = Place(simulator)
     with place.running():
-        done = closecall("doctor", CONFIG / f"{simulator}.yaml", sets=place.sets, env=place.env, status=1)
+        sets = place.sets or [f"engine.domain={place.domain}"]  # which the doctor must prefer to the shell's
+        done = closecall("doctor", CONFIG / f"{simulator}.yaml", sets=sets, env=environment(simulator), status=1)
+    assert "not running" not in done.stdout
     assert f"a stand-in answers in place of {TITLES[simulator]}" in done.stdout.splitlines()[-1]
 
 
