@@ -12,6 +12,7 @@ RUN_HERE = [
     "campaigns.md",
     "your-stack.md",
     "results.md",
+    "reports.md",
     "regression.md",
     "export.md",
     "probability.md",

@@ -1,7 +1,8 @@
 """A small decision tree (CART, by Gini impurity), whose leaves are boxes with bounds of few digits.
 
 The tests hold it to scikit-learn's. That one stays out of the product because its import alone costs 0.6 s of CPU and
-90 MiB: five times the report of a usual campaign, and twice its memory. It would replace only `_best_split`.
+90 MiB: four times the whole report of a usual campaign, and nearly as much memory again. The boxes and their bounds
+would still be ours to make.
 """
 
 from dataclasses import dataclass, replace
