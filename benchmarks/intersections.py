@@ -1,6 +1,6 @@
 """The figures of docs/intersections.md.
 
-PYTHONPATH=test python benchmarks/intersections.py [--towns FOLDER] [examples] [ladders] [scale] [monotone] [drivers]
+PYTHONPATH=test python benchmarks/intersections.py [--towns FOLDER] [scale] [examples] [ladders] [monotone] [drivers]
 """
 
 import argparse
@@ -82,6 +82,7 @@ def ladders(towns, scratch):
 
 
 def scale(towns, scratch):
+    """It comes first, since a child's peak memory is never less than this process had when it started it."""
     for steps in (4, 40):
         out = scratch / f"scale{steps}"
         _, cpu = command("ladder", towns / "Town05.xodr", "--junction", 751, "--steps", steps, "--out", out)
@@ -117,7 +118,7 @@ def drivers(towns, scratch):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (examples, ladders, scale, monotone, drivers)}
+    parts = {part.__name__: part for part in (scale, examples, ladders, monotone, drivers)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--towns", type=Path, default=TOWNS, help="the folder of Town05.xodr and Town07.xodr")
     parser.add_argument("parts", nargs="*", default=list(parts))

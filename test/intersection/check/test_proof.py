@@ -105,6 +105,23 @@ def test_a_first_case_with_geometry_that_is_not_the_maps_is_rejected():
     assert "hashes differ" in prove(case, None, junction("t_junction")).objections[0]
 
 
+def test_a_connector_that_another_machine_has_rounded_differently_is_accepted():
+    case = ladder(MAP)[0]
+    rounded = [changed(each, outline=[(x + 0.001, y) for x, y in each.outline]) for each in case.frame.connectors]
+    assert Checker(junction(MAP)).prove(with_frame(case, connectors=rounded), None).accepted
+
+
+def test_a_connector_with_the_maps_corners_but_a_smaller_area_is_rejected():
+    case, site = ladder(MAP)[0], junction(MAP)
+    turn = case.frame.connector(case.frame.ego.route)
+    shortcuts = (changed(turn, outline=[corner, *turn.outline]) for corner in turn.outline)
+    shrunk = [each for each in shortcuts if each.polygon().area < turn.polygon().area - 0.5]
+    assert shrunk
+    for connector in shrunk:
+        tampered = with_frame(case, connectors=[connector if each is turn else each for each in case.frame.connectors])
+        assert "is not as on the map" in " ".join(Checker(site).prove(tampered, None).objections)
+
+
 def test_a_contact_between_two_samples_is_rejected():
     """A further car, which may break any rule, is moved back until it only clips the passing witness's corner."""
     case, site = ladder(MAP)[0], junction(MAP)

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 import numpy as np
-import shapely
 
-from closecall.intersection.case import Car, Case, Frame, Vehicle
+from closecall.intersection.case import Car, Case, Connector, Frame, Vehicle
 from closecall.intersection.check import verdict
 from closecall.intersection.check.events import Survey
 from closecall.intersection.check.intervals import Truth, before, simultaneous
@@ -122,17 +121,20 @@ def _geometry(case: Case, junction: Junction) -> Iterator[str]:
         yield "its connectors are not the junction's"
         return
     for stored, real in zip(frame.connectors, junction.connectors, strict=True):
-        if stored != real and not (
-            stored.turn == real.turn
-            and abs(stored.heading - real.heading) <= ON_THE_MAP
-            and shapely.hausdorff_distance(stored.polygon(), real.polygon()) <= ON_THE_MAP
-        ):
+        if stored != real and not _nearly_the_same(stored, real):
             yield f"connector {stored.route} is not as on the map"
     if not set(frame.stop_signs) <= {connector.approach for connector in frame.connectors}:
         yield "a stop sign stands on no approach"
     for vehicle in (frame.ego, *case.cars):
         if not _on_its_route(vehicle, junction):
             yield f"{vehicle.name} does not follow {vehicle.route} from {vehicle.spawn:g} m before the junction"
+
+
+def _nearly_the_same(stored: Connector, real: Connector) -> bool:
+    """Each surface must cover the other. Comparing borders would let through the same corners, joined another way."""
+    a, b = stored.polygon(), real.polygon()
+    covered = a.buffer(ON_THE_MAP).covers(b) and b.buffer(ON_THE_MAP).covers(a)
+    return covered and stored.turn == real.turn and abs(stored.heading - real.heading) <= ON_THE_MAP
 
 
 def _on_its_route(vehicle: Vehicle, junction: Junction) -> bool:
