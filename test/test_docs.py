@@ -3,24 +3,15 @@
 import re
 
 import pytest
-from support.docs import run_examples
+from support.docs import blocks, run_examples
 from support.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-RUN_HERE = [
-    "README.md",
-    "campaigns.md",
-    "your-stack.md",
-    "results.md",
-    "reports.md",
-    "regression.md",
-    "export.md",
-    "probability.md",
-    "intersections.md",
-]
+RUN_ELSEWHERE = ["carla.md", "prosivic.md"]  # simulators/test_pages.py
+WITH_EXAMPLES = [page for page in PAGES if blocks(page, "sh") and page.name not in RUN_ELSEWHERE]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page.name in RUN_HERE], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_the_examples_run(page, tmp_path):
     run_examples(page, tmp_path)
 

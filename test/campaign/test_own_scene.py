@@ -1,8 +1,8 @@
-import re
 import shutil
 
 import pytest
 from support.command import closecall, rows, summary
+from support.docs import blocks
 from support.paths import ROOT
 from support.results import campaign
 
@@ -88,11 +88,20 @@ def test_a_bad_scene_is_refused_with_its_cause(tmp_path, source, message):
         load_campaign(tmp_path / "campaign.yaml").build()
 
 
+def following(folder, edit=lambda source: source):
+    """The results of the scene that the manual shows."""
+    (folder / "following.py").write_text(edit(blocks(ROOT / "docs/scenes.md", "python")[-1]))
+    (folder / "following.yaml").write_text("scene: following.py:Following\nmethod: random")
+    return campaign(folder / "out", file=folder / "following.yaml")
+
+
+def test_a_world_that_turns_to_nan_makes_errors_and_no_pass(tmp_path):
+    totals = following(tmp_path, lambda source: source.replace("return -6.0", "return np.nan")).summary
+    assert totals["errors"] == totals["runs"] > 0
+
+
 def test_the_scene_in_the_manual_runs(tmp_path):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/scenes.md").read_text(), re.DOTALL)
-    (tmp_path / "following.py").write_text(blocks[-1])
-    (tmp_path / "following.yaml").write_text("scene: following.py:Following\nmethod: random")
-    results = campaign(tmp_path / "out", file=tmp_path / "following.yaml")
+    results = following(tmp_path)
     assert 0 < results.summary["failures"] < 100
     assert results.summary["errors"] == 0
     assert "Run again from its seed" in (results.folder / "report.html").read_text()

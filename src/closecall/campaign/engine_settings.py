@@ -27,6 +27,10 @@ class GraphSettings(EngineSettings):
     timeout: float = Field(20, ge=1, description="Wall seconds for which a node may give no sign of life")
     retries: int = Field(2, ge=0, le=10)
 
+    def for_trial(self) -> "Ros":
+        """One graph beside this process, which can then look it over. One try tells as much as three."""
+        return Ros(**{name: getattr(self, name) for name in GraphSettings.model_fields} | {"retries": 0})
+
 
 class Ros(GraphSettings):
     name: Literal["ros"] = "ros"

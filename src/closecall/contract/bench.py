@@ -2,23 +2,19 @@
 
 import itertools
 import shutil
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from closecall.arrays import Floats
 from closecall.bags.reader import read_trace
-from closecall.campaign.engine_settings import Ros
 from closecall.campaign.file import SCENES, campaign_model
-from closecall.campaign.folder import write_resolved
 from closecall.campaign.runs import Engine, Scenarios
 from closecall.campaign.settings import Campaign
-from closecall.engines.choice import open_engine
+from closecall.engines.choice import trial_engine
 from closecall.errors import CannotFinish, RunError
 from closecall.pedestrian.detectors import mock_detects
 from closecall.pedestrian.frames import INPUTS
@@ -81,9 +77,6 @@ def _stacked(trace: Trace) -> Floats:
 @contextmanager
 def open_bench(campaign: Campaign, stop: Callable[[], bool]) -> Iterator[Bench]:
     """Of the campaign, only the simulator and the graph's settings count. No run is retried."""
-    shared = {name: value for name, value in campaign.graph_settings() if name in Ros.model_fields}
-    crossing = _crossing(simulator=campaign.simulator, engine=shared | {"name": "ros", "retries": 0})
-    with tempfile.TemporaryDirectory() as folder:
-        write_resolved(Path(folder), crossing.resolved())
-        with open_engine(crossing, crossing.build(), Path(folder), stop) as engine:
-            yield Bench(engine, stop)
+    crossing = _crossing(simulator=campaign.simulator, engine=campaign.graph_settings().for_trial())
+    with trial_engine(crossing, crossing.build(), stop) as engine:
+        yield Bench(engine, stop)

@@ -1,10 +1,12 @@
 """Opens the engine that a campaign names."""
 
+import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from closecall.campaign.engine_settings import Ray
+from closecall.campaign.folder import write_resolved
 from closecall.campaign.runs import Engine
 from closecall.campaign.settings import Campaign
 from closecall.engines.local import LocalEngine
@@ -33,4 +35,13 @@ def open_engine(campaign: Campaign, scene: Scene, folder: Path, stop: Callable[[
         from closecall.engines.ros import connected
 
         with connected(campaign, scene, folder, stop) as engine:
+            yield engine
+
+
+@contextmanager
+def trial_engine(campaign: Campaign, scene: Scene, stop: Callable[[], bool]) -> Iterator[Engine]:
+    """For runs of which nothing is kept."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_resolved(Path(folder), campaign.resolved())
+        with open_engine(campaign, scene, Path(folder), stop) as engine:
             yield engine

@@ -2,17 +2,14 @@
 
 import importlib.util
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from closecall import __version__
-from closecall.campaign.engine_settings import Ros
-from closecall.campaign.folder import write_resolved
 from closecall.campaign.plan import Plan
 from closecall.campaign.runs import Engine
 from closecall.campaign.settings import Campaign, Record
-from closecall.engines.choice import open_engine
+from closecall.engines.choice import trial_engine
 from closecall.errors import CannotFinish
 from closecall.ros.network import require_ros
 
@@ -28,23 +25,19 @@ def examine(campaign: Campaign, stop: Callable[[], bool]) -> Findings:
         yield from install
         if not all(ok for ok, _ in install):
             return
-        # One try tells as much as three, and this process must share the graph's domain to look it over.
-        shared = {name: value for name, value in campaign.graph_settings() if name in Ros.model_fields}
-        engine = Ros(**shared | {"name": "ros", "retries": 0})
-        campaign = campaign.model_copy(update={"engine": engine, "record": Record(name="none")})
+        trial = {"engine": campaign.graph_settings().for_trial(), "record": Record(name="none")}
+        campaign = campaign.model_copy(update=trial)
     yield from campaign.simulator.doctor(campaign)
-    with tempfile.TemporaryDirectory() as folder:
-        write_resolved(Path(folder), campaign.resolved())
-        try:
-            with open_engine(campaign, plan.scene, Path(folder), stop) as trial_engine:
-                yield True, f"the engine starts, on the simulator {trial_engine.simulator_version}"
-                yield from _trial(plan, trial_engine, stop)
-                if campaign.external_stacks():
-                    from closecall.nodes.external.checkup import check_stack
+    try:
+        with trial_engine(campaign, plan.scene, stop) as engine:
+            yield True, f"the engine starts, on the simulator {engine.simulator_version}"
+            yield from _trial(plan, engine, stop)
+            if campaign.external_stacks():
+                from closecall.nodes.external.checkup import check_stack
 
-                    yield from check_stack(campaign, plan.campaign.record.topics)
-        except CannotFinish as error:
-            yield False, str(error)
+                yield from check_stack(campaign, plan.campaign.record.topics)
+    except CannotFinish as error:
+        yield False, str(error)
 
 
 def _install(campaign: Campaign) -> Findings:
@@ -57,7 +50,7 @@ def _install(campaign: Campaign) -> Findings:
     for stack in campaign.external_stacks():
         package = stack.type.partition("/")[0]
         if not importlib.util.find_spec(package):
-            yield False, f"{package} is not installed: source the workspace that builds it"
+            yield False, f"{package} is not installed: source its workspace, or build it with `closecall messages`"
         program = (stack.start_command() or ["python"])[0]
         if program != "python" and not shutil.which(str(Path(stack.folder, program)) if "/" in program else program):
             yield False, f"{program}, which starts the stack, is not on PATH or cannot be run"

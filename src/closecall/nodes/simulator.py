@@ -59,6 +59,7 @@ class SimulatorNode(Worker):
                     warming_up = self._exchange(frame).warming_up
             frame, is_last = self.begin(scenario), self.scene.ending(scenario)
             while True:
+                frame.check()
                 frame.last = is_last(frame)
                 answer = self._exchange(frame)
                 if frame.last:

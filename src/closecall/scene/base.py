@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from closecall.arrays import Floats
+from closecall.errors import RunError
 from closecall.scene.actors import Actor, Actors
 from closecall.scene.settings import SceneSettings
 
@@ -34,6 +35,11 @@ class Frame:
     commanded_acceleration: float = 0.0  # m/s², over the tick that led here
     samples: Sequence[tuple[float, Actors]] = ()  # since the last tick, under a profile with a sample period
     last: bool = False
+
+    def check(self) -> None:
+        """NaN loses every comparison, so a judge would see no contact."""
+        if not np.isfinite(self.actors).all():
+            raise RunError(f"at {self.time:.2f} s an actor has a value that is not a number")
 
 
 class ObjectList(NamedTuple):

@@ -15,6 +15,7 @@ def simulate(scene: Scene, scenario: Scenario, trace: Trace | None = None) -> Me
     wanted = perception.sensors if perception and not scenario.perfect_perception else ()
     frame = world.frame
     while True:
+        frame.check()
         frame.last = is_last(frame)
         detections = detector.detect(frame, rig.read(frame, wanted)) if detector else None
         judge.observe(frame, detections)

@@ -48,7 +48,8 @@ class Stack:
         try:
             kind = message_class(settings.type)
         except ImportError:
-            raise Unavailable(f"{settings.type} is not installed: source the workspace that builds it") from None
+            advice = "source its workspace, or build it with `closecall messages`"
+            raise Unavailable(f"{settings.type} is not installed: {advice}") from None
         if self._process and (self._needs_restart or self._process.how_it_ended()):
             self.close()
         if self._process is None and (command := settings.start_command()):
