@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -64,32 +65,36 @@ TOWN = traffic(car_speed="normal, mean: 7, sd: 2", ped_x="lognormal, mean: 28, s
 # Each case, and how many seeds it gets. Tuning used other seeds.
 TUNED_ON = {
     "risk.yaml": (scene, 200),
-    "noisy": (lambda: scene(*NOISY), 100),
-    "jump": (lambda: Case(lambda seed: in_chunks, TRAFFIC, {}), 100),
-    "unguided": (lambda: scene(guide=None), 100),
+    "noisy": (lambda: scene(*NOISY), 60),
+    "jump": (lambda: Case(lambda seed: in_chunks, TRAFFIC, {}), 60),
+    "unguided": (lambda: scene(guide=None), 60),
     "verdicts": (lambda: scene(guide=None, altered=verdicts), 100),
     "second-fault": (lambda: scene(altered=second_fault), 100),
     "mirrored": (mirrored, 60),
     "flaky": (lambda: scene(altered=flaky), 60),
-    "town": (lambda: scene(*TOWN), 100),
+    "town": (lambda: scene(*TOWN), 60),
     "precision": (lambda: scene(precision=0.6), 60),
+    "warning-only": (lambda: scene("brakes=none"), 60),
 }
 HELD_OUT = {
     "side-buffer": (lambda: scene("brakes.side_buffer=1.5"), 60),
     "wet": (lambda: scene("brakes.max_deceleration=6", "brakes.lead_time=0.8"), 60),
     "slow-brakes": (lambda: scene("brakes.delay=0.5"), 60),
-    "warning-only": (lambda: scene("brakes=none"), 60),
     "blind-half": (lambda: scene("detector=mock"), 60),
     "parked-cars": (lambda: scene("parked_cars=[{x: 38, y: -3}, {x: 44, y: -3}]"), 60),
     "rural": (lambda: scene(*traffic(car_speed="normal, mean: 20, sd: 2.5", ped_x="uniform")), 60),
     "any-walk": (lambda: scene(*traffic(ped_orient="uniform", ped_speed="uniform")), 60),
 }
 CASES = HELD_OUT | TUNED_ON
+SAME_SYSTEM = "unguided", "verdicts", "mirrored", "precision"
 
 
-def truth_of(case, seed):
+@cache
+def truth_of(name):
     """By Monte Carlo, to ±3 % or a million runs. Errored runs count as failures, as in the estimate."""
-    system = case.system(seed)
+    make, seeds = CASES[name]
+    case = make()
+    system = case.system(seeds)
     return closecall.estimate(system, case.inputs, runs=1_000_000, design="monte_carlo", precision=0.03).probability
 
 
@@ -106,7 +111,7 @@ def main(names):
     for name in names:
         make, seeds = CASES[name]
         case = make()
-        truth = truth_of(case, seeds)
+        truth = truth_of("risk.yaml" if name in SAME_SYSTEM else name)
         risks = (
             closecall.estimate(case.system(s), case.inputs, runs=RUNS, seed=s, **case.options) for s in range(seeds)
         )

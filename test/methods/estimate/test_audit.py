@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from risk_problems import HELD_OUT, NORMAL, named
@@ -44,6 +46,18 @@ def test_verdicts_that_refute_the_surrogate_raise_only_the_upper_end():
     plain, wary = figures
     assert (wary.probability, wary.interval[0]) == (plain.probability, plain.interval[0])
     assert wary.interval[1] > plain.interval[1]
+
+
+def test_a_few_blunt_batches_that_met_no_failure_still_widen_the_interval():
+    def batch(weight, anchor):
+        runs = np.ones(20)
+        return drawing.Draw(runs[:, None], weight * runs, runs, runs, anchor, 0, 0, weight, 0, 0, 0)
+
+    audit, fine = Audit(), np.zeros(20, bool)
+    audit.add(replace(batch(0.005, 0), expected=np.zeros(20)), np.zeros(20), fine, worth=1)
+    for _ in range(9):
+        audit.add(batch(1e-5, 0.01), np.ones(20), fine, worth=1)
+    assert audit.figure().probability == pytest.approx(0.009) and audit.figure().interval[1] > 0.01
 
 
 def test_however_sure_the_odds_are_no_run_weighs_more_than_five_of_monte_carlo():

@@ -34,7 +34,6 @@ class Spreads:
     if_errors_fail: float
     foreseen: float
     pool: float
-    edge_weight: float
     stray_weight: float
     error_weight: float
     any_weight: float  # 0 unless the system gives verdicts alone
@@ -45,7 +44,8 @@ class Audit:
         self.runs = 0
         self._eventful = False  # whether any run failed or errored
         self._shares = 0.0
-        self._mean_sums, self._spread_sums = np.zeros(4), np.zeros(8)
+        self._mean_sums, self._spread_sums = np.zeros(4), np.zeros(7)
+        self._edge_sums = np.zeros(2)  # of the edge weights, and of their squares
 
     def add(self, batch: Draw, outcome: Floats, errored: Flags, worth: float, *, verdicts_only: bool = False) -> None:
         """`worth` is how much each run counts against those of other batches. It must not depend on any outcome."""
@@ -57,7 +57,6 @@ class Audit:
             float(worst @ worst),
             batch.foreseen,
             batch.pool_variance,
-            batch.edge_weight,
             batch.stray_weight,
             batch.error_weight,
             batch.any_weight * verdicts_only,
@@ -65,6 +64,7 @@ class Audit:
         share = len(outcome) * worth
         self._mean_sums += share * np.array(astuple(means))
         self._spread_sums += share**2 * np.array(astuple(spreads))
+        self._edge_sums += share * (share * batch.edge_weight) ** np.array([1, 2])
         self._shares += share
         self._eventful |= bool(outcome.any() or errored.any())
         self.runs += len(outcome)
@@ -78,13 +78,18 @@ class Audit:
         return Spreads(*(self._spread_sums / self._shares**2).tolist())
 
     def figure(self) -> Figure:
-        means, spreads = self.means, self._spreads
-        low, if_errors_pass, _ = self._reading(means.if_errors_pass, spreads.if_errors_pass, spreads.edge_weight)
-        heaviest = max(spreads.edge_weight, spreads.error_weight, self._unseen())
+        means, spreads, edge = self.means, self._spreads, self._edge_weight()
+        low, if_errors_pass, _ = self._reading(means.if_errors_pass, spreads.if_errors_pass, edge)
+        heaviest = max(edge, spreads.error_weight, self._unseen())
         _, probability, high = self._reading(means.if_errors_fail, spreads.if_errors_fail, heaviest)
         if probability <= 0 or not self._eventful:
             return Figure(high or 1.0, (0.0, high or 1.0), "upper_bound")
         return Figure(probability, (low, high), "audit", if_errors_pass)
+
+    def _edge_weight(self) -> float:
+        """What one more mistake would add. Batches count by their variance, which a few badly aimed ones can hold."""
+        weights, squares = self._edge_sums.tolist()
+        return squares / max(weights, TINY) / self._shares
 
     def _unseen(self) -> float:
         """The weight of a failure that the draws may have missed.
