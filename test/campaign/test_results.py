@@ -57,8 +57,9 @@ def test_too_few_chances_for_a_false_alarm_are_named(tmp_path, runs, status):
     assert ("False alarms were hardly tested" in closing_summary(results)) == (status == 0)
 
 
-def test_the_reference_stack_passes_a_grid_and_one_that_always_brakes_does_not(tmp_path):
-    grid = CONFIG / "ncap/cpna.yaml"
+@pytest.mark.parametrize("scene", ["cpna", "cpla"])
+def test_the_reference_stack_passes_a_grid_and_one_that_always_brakes_does_not(tmp_path, scene):
+    grid = CONFIG / f"ncap/{scene}.yaml"
     assert campaign(tmp_path / "honest", file=grid).exit_status(fail_on_failure=True) == 0
     always = campaign(tmp_path / "always", "inputs.car_speed.min=5", *plugged(tmp_path, "Phantom"), file=grid)
     assert (always.summary["failures"], always.exit_status(fail_on_failure=True)) == (0, 1)

@@ -11,7 +11,7 @@ from closecall.errors import BadInput
 from closecall.pedestrian.settings import PedestrianSettings
 
 # What decides a verdict: the campaign's attribute, and the key that sets it.
-CRITERIA = {"rule": "fail_on", "warning_time": "warning_time", "false_alarm_clearance": "false_alarm_clearance"}
+CRITERIA = {"rule": "fail_on"} | {key: key for key in ("warning_time", "false_alarm_clearance", "false_alarm_lead")}
 NOT_UNDER_TEST = ("inputs", "method", "search_for", "false_alarm_limit", "budget", "engine", "record", "seed")
 
 

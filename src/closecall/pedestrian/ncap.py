@@ -4,7 +4,7 @@ from itertools import product
 from typing import Any, ClassVar, NamedTuple
 
 from closecall.pedestrian.bodies import Body
-from closecall.pedestrian.settings import PedestrianSettings, Size
+from closecall.pedestrian.settings import Lead, PedestrianSettings, Size
 from closecall.scene.inputs import InputSpec
 
 KMH = 1 / 3.6
@@ -108,6 +108,8 @@ class Cpla(NcapSettings):
 
     extended = (10, 25, 75)
     steady: ClassVar[float] = 10.0  # m at full speed before the impact
+
+    false_alarm_lead: Lead = 4.0  # every run needs braking, so a car that never drives would pass them all
 
     def place(self, inputs: dict[str, Any]) -> list[Body]:
         speed, walked = inputs["car_speed"], self.run_up + self.steady

@@ -23,8 +23,8 @@ VALUES = (
 )
 MIN_DIST, MIN_TTC, MIN_DIST_AWA, MARGIN, DETECTION, COLLISION, IMPACT_SPEED = range(7)
 REPORTED_TTC, WARNING_TIME, BRAKED, FALSE_ALARM, AVOIDABLE = range(7, 12)
-CLEARANCE, SEEN_SINCE, SEEN_LAST, SEEN_TICKS, SAMPLES_ENDED, START_X, START_SPEED = range(12, 19)
-TALLY_COLUMNS = 19
+CLEARANCE, SEEN_SINCE, SEEN_LAST, SEEN_TICKS, SAMPLES_ENDED, START_X, START_SPEED, BRAKED_AT = range(12, 20)
+TALLY_COLUMNS = 20
 
 CONTACT, LATE_DETECTION, UNDETECTED = range(3)
 AWA_CENTRE, AWA_HALF_LENGTH = (AWA_NEAR + AWA_FAR) / 2, (AWA_FAR - AWA_NEAR) / 2
@@ -39,6 +39,7 @@ class Rules(NamedTuple):
     fails_on: int
     warning_time: float
     false_alarm_clearance: float
+    false_alarm_lead: float
     sampled: bool
     published: bool
     awa_edge: float  # see published.zone_distance
@@ -138,8 +139,9 @@ def observe_tick(tally: Tally, actors: Actors, time: float, command: float, repo
         a, b = reach(actors[EGO], actors[WALKER])
         tally[MIN_TTC] = min(tally[MIN_TTC], time_to_contact(actors[EGO], actors[WALKER], a, b))
     tally[REPORTED_TTC] = min(tally[REPORTED_TTC], ttc)
-    if command < 0.0 and tally[START_SPEED] - actors[EGO, VX] > min(BRAKING_LOSS, tally[START_SPEED] / 2.0):
-        tally[BRAKED] = 1.0
+    has_slowed = tally[START_SPEED] - actors[EGO, VX] > min(BRAKING_LOSS, tally[START_SPEED] / 2.0)
+    if command < 0.0 and has_slowed and not tally[BRAKED]:
+        tally[BRAKED], tally[BRAKED_AT] = 1.0, time
     x, y = actors[WALKER, X], actors[WALKER, Y]
     for n in range(len(reported)):
         gate = MATCH_WITHIN + MATCH_SHARE * abs(x - actors[EGO, X])
@@ -161,7 +163,9 @@ def conclude(tally: Tally, last: Actors, time: float, rules: Rules) -> None:
         x = last[WALKER, X] - last[WALKER, VX] * time - tally[START_X]
         y = last[WALKER, Y] - last[WALKER, VY] * time - last[EGO, Y]
         dx, dy = (last[WALKER, VX] - tally[START_SPEED]) * HORIZON, last[WALKER, VY] * HORIZON
-        tally[FALSE_ALARM] = least_distance(x, y, dx, dy, a, b) > rules.false_alarm_clearance
+        lead = entry_time(x, y, dx, dy, a, b) * HORIZON - tally[BRAKED_AT]  # infinite for a miss
+        is_wide = least_distance(x, y, dx, dy, a, b) > rules.false_alarm_clearance
+        tally[FALSE_ALARM] = is_wide or rules.false_alarm_lead < lead < math.inf
     if rules.fails_on == UNDETECTED:
         tally[MARGIN] = tally[SEEN_TICKS]
     elif rules.fails_on == LATE_DETECTION:

@@ -147,6 +147,7 @@ def _setup_for(settings: PedestrianSettings) -> loop.Setup:
         fails_on=_RULES[settings.rule],
         warning_time=float(settings.warning_time),
         false_alarm_clearance=float(settings.false_alarm_clearance),
+        false_alarm_lead=float(settings.false_alarm_lead or np.inf),
         sampled=period > 0,
         published=as_published,
         awa_edge=-1.0 if builtin.profile == "prescan" else 1.0,

@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from closecall.pedestrian.scene import PedestrianScene
 
 
+Lead = Annotated[float | None, Field(gt=0, description="Seconds; braking longer before a contact is a false alarm")]
+
+
 class MockDetector(Settings):
     name: Literal["mock"] = "mock"
 
@@ -83,6 +86,7 @@ class PedestrianSettings(SceneSettings):
     )
     warning_time: float = Field(1.7, gt=0, description="Seconds before contact by which a detection is due")
     false_alarm_clearance: float = Field(1, ge=0, description="Metres; braking for a wider miss is a false alarm")
+    false_alarm_lead: Lead = None
 
     @abstractmethod
     def place(self, inputs: dict[str, Any]) -> list[Body]:
