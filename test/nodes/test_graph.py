@@ -92,3 +92,17 @@ def test_nodes_that_fail_to_find_each_other_are_started_again(tmp_path):
     closecall("run", CONFIG / "pedestrian.yaml", "--out", tmp_path / "out", sets=sets, env=env)
     assert "no connection to" in "".join(log.read_text() for log in tmp_path.glob("out/logs/*"))
     assert summary(tmp_path / "out")["runs"] == 2
+
+
+def test_a_message_packages_sources_in_the_working_folder_do_no_harm(tmp_path):
+    (tmp_path / "tf2_msgs/msg").mkdir(parents=True)
+    closecall("run", CONFIG / "pedestrian.yaml", "--out", "out", sets=["budget.runs=1"], cwd=tmp_path)
+    assert summary(tmp_path / "out")["runs"] == 1
+
+
+def test_a_node_that_cannot_set_itself_up_says_why(tmp_path):
+    (tmp_path / "tf2_msgs").mkdir()
+    (tmp_path / "tf2_msgs/__init__.py").write_text("raise OSError('a broken install')")
+    env = {"PYTHONPATH": os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))}
+    done = closecall("run", CONFIG / "pedestrian.yaml", "--out", tmp_path / "out", env=env, status=3)
+    assert "node simulator: OSError: a broken install" in done.stdout

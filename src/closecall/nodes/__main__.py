@@ -67,7 +67,6 @@ def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
         try:
             worker.serve()
         finally:
-            worker.close()
             link.close()
     return 0
 

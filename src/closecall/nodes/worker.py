@@ -42,9 +42,8 @@ class Worker(ABC):
         self._scenarios, self._status_out = link.inbox(self.scenario_topic), link.outbox(graph.STATUS)
         self._next_request: Any = None
         self._next_beat = 0.0
-        self._matched = False
+        self._is_set_up = self._matched = False
         self._began = time.time_ns()
-        self.set_up()
 
     def set_up(self) -> None:  # noqa: B027
         """Once, at the start. It must not wait for anything."""
@@ -63,17 +62,25 @@ class Worker(ABC):
         return self.link.inbox(topic)
 
     def serve(self) -> None:
-        while True:
-            try:
-                self._attempt()
-                self.wait_for(lambda: None, seconds=math.inf, every=1)
-            except Superseded:
-                self.request, self._next_request = self._next_request, None
+        """Until a signal ends the process."""
+        try:
+            while True:
+                try:
+                    self._attempt()
+                    self.wait_for(lambda: None, seconds=math.inf, every=1)
+                except Superseded:
+                    self.request, self._next_request = self._next_request, None
+        finally:
+            if self._is_set_up:
+                self.close()
 
     def _attempt(self) -> None:
         self.status.attempt = self.request.attempt if self.request else 0
         self.status.state, self.status.detail = NodeStatus.PREPARING, ""
         try:
+            if not self._is_set_up:  # here, so that the engine is told of a fault in it
+                self.set_up()
+                self._is_set_up = True
             self._match()
             self.prepare()
             if self.request is None:

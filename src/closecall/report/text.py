@@ -33,7 +33,7 @@ def findings(results: Results) -> list[str]:
     lines += past_errors(results)
     if results.brakes_too_readily:
         lines.append(too_many_false_alarms(results))
-    elif summary.get("needed_no_braking", FEWEST_CHANCES) < FEWEST_CHANCES:
+    elif summary["runs"] and summary.get("needed_no_braking", FEWEST_CHANCES) < FEWEST_CHANCES:
         lines.append(f"False alarms were hardly tested: fewer than {FEWEST_CHANCES} runs could do without braking.")
     lines += results.campaign.method.describe(summary)
     if summary.get("avoidable") or summary.get("unavoidable"):

@@ -69,7 +69,8 @@ def workers(campaign: Campaign) -> list[NodeSpec]:
 
 def command(name: str, folder: Path) -> list[str]:
     """Starts one node. `folder` holds the resolved campaign.yaml, and takes logs and bags in the making."""
-    return [sys.executable, "-m", "closecall.nodes", name, str(folder.resolve())]
+    # -P keeps the working folder off the path: a checkout of tf2_msgs there would pass for the package.
+    return [sys.executable, "-P", "-m", "closecall.nodes", name, str(folder.resolve())]
 
 
 def ros_arguments(campaign: Campaign) -> list[str]:

@@ -27,7 +27,7 @@ GLANCE, SURVEY = 0.025, 5.0  # s between looks at the shared memory, and at the 
 @contextmanager
 def janitor(mark: str, *scratch: Path, wait: bool = True) -> Iterator[None]:
     """When the block or this process ends, so does each descendant whose command line holds `mark`."""
-    command = [sys.executable, "-m", MODULE, str(os.getpid()), mark, *map(str, scratch)]
+    command = [sys.executable, "-P", "-m", MODULE, str(os.getpid()), mark, *map(str, scratch)]
     process = subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, start_new_session=True
     )
