@@ -1,6 +1,6 @@
 """How the default design spends its budget: the sizes of batches and pools, and when learning gives way to the audit.
 
-None of these looks at the audit's own outcomes, so none can bias it.
+Only a guide's patience and a requested precision look at the audit's own outcomes, and both err on the high side.
 """
 
 GROWTH = 9  # a batch is this fraction of the runs so far, so the number of fits grows only with their logarithm
