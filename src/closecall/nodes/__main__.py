@@ -52,12 +52,12 @@ def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
     from closecall.plugins import load_class
     from closecall.ros import graph
     from closecall.ros.link import Link, ros_node
-    from closecall.ros.middleware import make_room_for_images
+    from closecall.ros.middleware import make_room_for_large_messages
 
     campaign = load_campaign(folder / RESOLVED_NAME)
     spec = next(node for node in graph.workers(campaign) if node.name == name)
-    if name == "simulator" and campaign.simulator.sensor_topics:
-        make_room_for_images()
+    if name == "simulator" and graph.has_large_messages(campaign):
+        make_room_for_large_messages()
     signal.pthread_sigmask(signal.SIG_BLOCK, SIGNALS)  # a participant that is half made leaves its shared memory
     with ros_node(name, ros_arguments) as node:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, SIGNALS)

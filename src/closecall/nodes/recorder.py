@@ -32,6 +32,7 @@ class Recorder(Worker):
     def set_up(self) -> None:
         self._streams = [topic for topic in self.inboxes if topic != graph.RESULT]
         self._taps = {topic: self.inboxes[topic] for topic in self._streams}
+        self._flowing: set[str] = set()  # the simulator's further topics that have been heard in some run
         asked = set(map(self.node.resolve_topic_name, self.campaign.record.topics))
         for topic in graph.FOR_OUTSIDERS:
             if topic not in self._taps and self.node.resolve_topic_name(topic) in asked:
@@ -86,7 +87,14 @@ class Recorder(Worker):
         for topic, late in self._drain().items():
             heard.setdefault(topic, []).extend(late)
         each_tick = [topic for topic in self._streams if topic not in graph.SENSOR_TOPICS.values()]
-        return all(heard[it] and _stamp(heard[it][-1][1]) >= wire.nanoseconds(result.end) for it in each_tick)
+        if not all(heard[it] and _stamp(heard[it][-1][1]) >= wire.nanoseconds(result.end) for it in each_tick):
+            return False
+        # The simulator sends the rest after the ground truth, and the outcome may overtake a large cloud.
+        latest_ticks = [when for when, _ in reversed(heard[graph.TRUTH])]
+        periods = {topic: getattr(self.campaign.sensors, name).period for name, topic in graph.SENSOR_TOPICS.items()}
+        self._flowing.update(topic for topic in graph.FOR_OUTSIDERS if heard.get(topic))
+        later = self._flowing - {graph.CLOCK}  # CARLA's comes before
+        return all(heard[it] and heard[it][-1][0] >= latest_ticks[: periods.get(it, 1)][-1] for it in later)
 
     def _dated(self, heard: Heard, result: Any) -> list[Stream]:
         """Each message takes the stamp of the tick during which it was sent. The warm-up is left out."""

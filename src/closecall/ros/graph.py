@@ -67,6 +67,12 @@ def workers(campaign: Campaign) -> list[NodeSpec]:
     return nodes
 
 
+def has_large_messages(campaign: Campaign) -> bool:
+    """Whether the simulator may have to send images or clouds."""
+    reads_lidar = any(LIDAR in node.subscribes for node in workers(campaign))
+    return bool(reads_lidar or campaign.simulator.sensor_topics or campaign.external_stacks() or campaign.record.topics)
+
+
 def command(name: str, folder: Path) -> list[str]:
     """Starts one node. `folder` holds the resolved campaign.yaml, and takes logs and bags in the making."""
     # -P keeps the working folder off the path: a checkout of tf2_msgs there would pass for the package.

@@ -1,4 +1,4 @@
-"""The environment variables that keep DDS on loopback, and make room for images.
+"""The environment variables that keep DDS on loopback, and make room for images and clouds.
 
 A Fast DDS profile of the user's own always wins over ours. Other middleware ignores the profiles.
 """
@@ -18,8 +18,8 @@ def loopback_environment() -> dict[str, str]:
     return {RANGE: "LOCALHOST", PROFILE: os.environ.get(PROFILE) or _LOOPBACK, **no_peers}
 
 
-def make_room_for_images() -> None:
+def make_room_for_large_messages() -> None:
     """For a process that may publish them, and its children. Call it before its first node."""
-    roomy = {"": "images.xml", _LOOPBACK: "loopback_images.xml"}
+    roomy = {"": "roomy.xml", _LOOPBACK: "loopback_roomy.xml"}
     if name := roomy.get(os.environ.get(PROFILE, "")):
         os.environ[PROFILE] = str(_PROFILES / name)

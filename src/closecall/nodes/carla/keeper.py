@@ -11,7 +11,7 @@ from rclpy.duration import Duration
 
 from closecall.nodes.external.process import Process
 from closecall.ros.link import message_class, ros_node
-from closecall.ros.middleware import make_room_for_images
+from closecall.ros.middleware import make_room_for_large_messages
 from closecall.signals import stop_on_signals
 
 PAUSE = 1.0  # s between two starts
@@ -20,7 +20,7 @@ PATIENCE = 1.5  # s for each half of the last command; `ros2 launch` allows 5 s 
 
 def keep(log: Path, command: list[str]) -> None:
     print(f"The bridge logs to {log}", flush=True)
-    make_room_for_images()
+    make_room_for_large_messages()
     with stop_on_signals() as stop:
         bridge = Process(command, ".", log)
         while not stop():

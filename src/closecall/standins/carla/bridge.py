@@ -16,7 +16,7 @@ from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Header
 
 from closecall.ros.link import Inbox, ros_node
-from closecall.ros.middleware import make_room_for_images
+from closecall.ros.middleware import make_room_for_large_messages
 from closecall.standins.carla.server import Server
 from closecall.standins.carla.topics import Fatal, Registered, carla_pose
 
@@ -26,7 +26,7 @@ MOST_TOPICS = 512
 
 def serve(server: Server, *, waits_for_control: bool = False) -> None:
     """Until the process is ended."""
-    make_room_for_images()
+    make_room_for_large_messages()
     with ros_node("carla_stand_in", ["--disable-external-lib-logs"]) as node:
         bridge = Bridge(node, server, waits_for_control)
         print(f"CARLA stand-in, in ROS domain {node.context.get_domain_id()}", flush=True)

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A camera image overflows Fast DDS's usual 512 kB of shared memory, and lost pieces are sent again only after a
+<!-- An image, or three clouds, overflow Fast DDS's usual 512 kB of shared memory, and lost pieces are sent again only after a
      heartbeat, which is usually 3 s away. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- loopback.xml and images.xml together, which give the reasons: a profile cannot include another. -->
+<!-- loopback.xml and roomy.xml together, which give the reasons: a profile cannot include another. -->
 <profiles xmlns="http://www.eprosima.com/XMLSchemas/fastRTPS_Profiles">
   <transport_descriptors>
     <transport_descriptor>
