@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from closecall_msgs.msg import NodeStatus
 
@@ -28,6 +28,14 @@ LONGEST_WARM_UP = 60.0  # simulated s, once a stack answers
 
 class _Stopped(Exception):
     pass
+
+
+class _Order(NamedTuple):
+    """For a bag."""
+
+    run: int
+    attempt: int
+    first_try: Path | None  # the bag of the try that broke
 
 
 @contextmanager
@@ -57,6 +65,7 @@ class RosEngine:
         self._timeline = Timeline(longest, link.node.context.get_domain_id() if campaign.meets_outsiders() else None)
         self._attempt, self._has_worked = 0, False
         self._bags: dict[int, Path] = {}
+        self._being_written: _Order | None = None
         try:
             self._await_start(stop)
         except RunError as error:
@@ -78,6 +87,7 @@ class RosEngine:
                 raise CannotFinish(runs.reason[0])
 
     def take_bag(self, run: int) -> Path | None:
+        self._await_bag()
         return self._bags.pop(run, None)
 
     def _await_start(self, stop: Ask) -> None:
@@ -118,6 +128,7 @@ class RosEngine:
         return runs, hopeless
 
     def _try(self, single: Scenarios, stop: Ask, perfect: bool) -> Any:
+        self._await_bag()
         self._attempt = 0
         self._await_nodes(stop)
         self._attempt = attempt = time.time_ns()
@@ -141,13 +152,20 @@ class RosEngine:
                     raise Unavailable(f"{error}, again and again") from None
 
     def _record(self, run: int, result: Any, *, after_error: bool = False) -> None:
-        """Have the recorder write the attempt's bag, if it is one to keep. A recorder that breaks costs only that."""
+        """Have the recorder write the attempt's bag, if it is one to keep. Meanwhile a failure can be reviewed."""
         earlier, keeps = self.take_bag(run), self._campaign.record.name
         is_plain_pass = result.verdict == "pass" and not after_error
         if keeps == "none" or (keeps == "failures" and is_plain_pass) or not self._attempt:
             return
-        result.attempt = attempt = self._attempt
+        result.attempt = self._attempt
         self._results.publish(result)
+        self._being_written = _Order(run, self._attempt, earlier if after_error else None)
+
+    def _await_bag(self) -> None:
+        """A recorder that breaks costs only its bag."""
+        if self._being_written is None:
+            return
+        (run, attempt, first_try), self._being_written = self._being_written, None
 
         def recorder_state() -> tuple[int] | None:
             status = self._roster.status_of("recorder")
@@ -159,8 +177,8 @@ class RosEngine:
             with suppress(RunError):  # of another node, which the next try deals with
                 if self._wait(recorder_state, None, never) == (NodeStatus.FINISHED,):
                     self._bags[run] = self._staging / str(attempt)
-                    if earlier and after_error:
-                        earlier.rename(self._bags[run] / FIRST_TRY)
+                    if first_try:
+                        first_try.rename(self._bags[run] / FIRST_TRY)
                 return
 
     def _wait(self, poll: Callable[[], Any], attempt: int | None, stop: Ask) -> Any:
