@@ -59,8 +59,10 @@ def main(scratch):
         show("The same under ros2 launch", "{first:.1f} s", MOCK, *first, command=launch_command)
     show("Graph, mock detector", pace, MOCK)
     show("Graph, reference detector and brakes", pace, AEB)
-    none, every = (show(f"The same with record: {it}", pace, AEB, f"record={it}") for it in ("none", "all"))
-    print(f"{'Cost of recording every run':58} {100 * (none / every - 1):.0f} %")
+    for method in "nsga2", "random":  # a failure's bag holds more, and a search finds many
+        sets = [(f"record={it}", f"method={method}") for it in ("none", "all")]
+        none, every = (show(f"The same with {' and '.join(it)}", pace, AEB, *it) for it in sets)
+        print(f"{'Cost of recording every run':58} {100 * (none / every - 1):.0f} %")
     show("Graph, example stack on a 16-channel lidar", pace, LIDAR)
     for profile, column in (("prescan", "ps_of1"), ("prosivic", "sivic_of1")) if RECORDED.exists() else ():
         table, out = ["method.name=table", f"method.file={RECORDED}", f"method.frame={profile}"], next(folders)
