@@ -1,6 +1,6 @@
 """Records each run that is to be kept as a rosbag, in simulated time.
 
-Messages wait undecoded in their DDS queues until the run's result comes, so recording costs the loop next to nothing.
+Messages are taken ten times a second, and stay undecoded until the run's result comes, so the loop hardly feels it.
 """
 
 import bisect
@@ -43,18 +43,19 @@ class Recorder(Worker):
         self._tap_new_topics()
 
     def run(self, scenario: Scenario) -> None:
-        self._drain()
-        logs = Tail(self.folder)
+        self._drain_into({})  # the end of the last run
+        logs, heard = Tail(self.folder), Heard()
         self.ready()
         results = self.inboxes[graph.RESULT]
 
         def this_result() -> Any:
             self._tap_new_topics()
+            self._drain_into(heard)
             return next((it for it in results if it.attempt == self.request.attempt), None)
 
         result = self.wait_for(this_result, [results], seconds=math.inf, every=1)
         assert result is not None
-        heard = self._drain()
+        self._drain_into(heard)
         if result.verdict != "error":
             self.wait_for(lambda: self._is_whole(heard, result), seconds=self.timeout, every=0.001)
         bag = graph.staging(self.folder) / str(result.attempt)
@@ -80,12 +81,13 @@ class Recorder(Worker):
     def _has_readers(self, topic: str) -> bool:
         return self.node.count_subscribers(self.node.resolve_topic_name(topic)) > 0
 
-    def _drain(self) -> Heard:
-        return {topic: list(tap.with_send_times()) for topic, tap in self._taps.items()}
+    def _drain_into(self, heard: Heard) -> None:
+        """A DDS queue never gives its memory back, so none is left to fill with a long run's clouds."""
+        for topic, tap in self._taps.items():
+            heard.setdefault(topic, []).extend(tap.with_send_times())
 
     def _is_whole(self, heard: Heard, result: Any) -> bool:
-        for topic, late in self._drain().items():
-            heard.setdefault(topic, []).extend(late)
+        self._drain_into(heard)
         each_tick = [topic for topic in self._streams if topic not in graph.SENSOR_TOPICS.values()]
         if not all(heard[it] and _stamp(heard[it][-1][1]) >= wire.nanoseconds(result.end) for it in each_tick):
             return False

@@ -21,7 +21,10 @@ NODES = "closecall.nodes"  # the mark of a graph; only its janitor minds shared 
 MODULE = "closecall.ros.janitor"
 GRACE = 5.0  # s that a process has to end by itself
 LETTING_GO = 0.3  # s; a killed process looks dead before its last thread has dropped its locks
-GLANCE, SURVEY = 0.025, 5.0  # s between looks at the shared memory, and at the processes while it does not change
+GLANCE, SURVEY = (
+    0.025,
+    5.0,
+)  # s between looks at the shared memory, and the longest between looks at the processes
 
 
 @contextmanager
@@ -75,14 +78,16 @@ class _Family:
 
 def _watch(owner: psutil.Process, mark: str) -> _Family:
     """Until the owner closes our input, or dies."""
-    family, changed, due = _Family(owner, mark), 0, 0.0
+    family, changed, due, began = _Family(owner, mark), 0, 0.0, time.monotonic()
     with suppress(BrokenPipeError):
         os.write(sys.stdout.fileno(), b"\n")
-    while not select.select([sys.stdin], [], [], GLANCE if mark == NODES else SURVEY)[0]:
+    while not select.select([sys.stdin], [], [], GLANCE)[0]:
         now = shared_memory.FOLDER.stat().st_mtime_ns
         if now != changed or time.monotonic() > due:
             # A new segment is mapped a moment after it appears, so a change gets a second look.
-            changed, due = now, time.monotonic() + (SURVEY if now == changed else 10 * GLANCE)
+            # Most processes are born early, and one that is orphaned before it is seen cannot be traced.
+            pause = min((time.monotonic() - began) / 40, SURVEY if now == changed else 10 * GLANCE)
+            changed, due = now, time.monotonic() + pause
             family.survey()
             family.segments.sweep(family.living, ports=False)
             if owner not in family.living:  # a fork of it may hold the pipe open
