@@ -15,6 +15,7 @@ from scipy.spatial import KDTree
 from sensor_msgs.msg import PointCloud2
 
 CLUSTER_GAP = 0.5  # m between neighbouring points of one object
+CELL = 0.05  # m; a body at arm's length returns thousands of points, too many to pair
 WIDEST = 1.0  # m; anything wider is not a pedestrian
 
 
@@ -39,9 +40,10 @@ class ClusterNode(Node):
     def pedestrians(self, points: np.ndarray) -> list[list[float]]:
         if len(points) < self.min_points:
             return []
-        near = KDTree(points).query_pairs(CLUSTER_GAP, output_type="ndarray")
-        count, labels = connected_components(coo_array((np.ones(len(near)), near.T), [len(points)] * 2), directed=False)
-        clusters = (points[labels == label] for label in range(count))
+        cells, cell_of = np.unique(np.round(points / CELL) * CELL, axis=0, return_inverse=True)
+        near = KDTree(cells).query_pairs(CLUSTER_GAP, output_type="ndarray")
+        count, labels = connected_components(coo_array((np.ones(len(near)), near.T), [len(cells)] * 2), directed=False)
+        clusters = (points[labels[cell_of.ravel()] == label] for label in range(count))
         fitting = (it for it in clusters if len(it) >= self.min_points and np.ptp(it, axis=0).max() <= WIDEST)
         return [cluster.mean(axis=0).tolist() for cluster in fitting]
 

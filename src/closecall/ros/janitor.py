@@ -85,8 +85,9 @@ def _watch(owner: psutil.Process, mark: str) -> _Family:
         now = shared_memory.FOLDER.stat().st_mtime_ns
         if now != changed or time.monotonic() > due:
             # A new segment is mapped a moment after it appears, so a change gets a second look.
-            # Most processes are born early, and one that is orphaned before it is seen cannot be traced.
-            pause = min((time.monotonic() - began) / 40, SURVEY if now == changed else 10 * GLANCE)
+            pause = SURVEY if now == changed else 10 * GLANCE
+            if mark != NODES:  # Ray's processes make no segment. They are born early, and an orphan cannot be traced
+                pause = min(pause, (time.monotonic() - began) / 40)
             changed, due = now, time.monotonic() + pause
             family.survey()
             family.segments.sweep(family.living, ports=False)
