@@ -21,10 +21,8 @@ NODES = "closecall.nodes"  # the mark of a graph; only its janitor minds shared 
 MODULE = "closecall.ros.janitor"
 GRACE = 5.0  # s that a process has to end by itself
 LETTING_GO = 0.3  # s; a killed process looks dead before its last thread has dropped its locks
-GLANCE, SURVEY = (
-    0.025,
-    5.0,
-)  # s between looks at the shared memory, and the longest between looks at the processes
+GLANCE = 0.025  # s between looks at the shared memory
+SURVEY = 5.0  # s between looks at the processes, at the most
 
 
 @contextmanager
