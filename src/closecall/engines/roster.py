@@ -3,7 +3,7 @@
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 
 import psutil
 from closecall_msgs.msg import NodeStatus
@@ -29,6 +29,13 @@ class _Member:
         return self.status is None or (self.status.attempt == 0 and self.status.state == NodeStatus.PREPARING)
 
 
+def _is_a_node(process: psutil.Process | None) -> TypeGuard[psutil.Process]:
+    """Its id came by a topic, perhaps from another machine, so ask this before ending it."""
+    with suppress(psutil.NoSuchProcess):
+        return process is not None and NODES in process.cmdline()
+    return False
+
+
 class Roster:
     def __init__(self, link: Link, nodes: list[graph.NodeSpec], timeout: float) -> None:
         self.inbox, self._timeout = link.inbox(graph.STATUS), timeout
@@ -43,7 +50,7 @@ class Roster:
 
     def dismiss_all(self) -> None:
         """End every node, for whoever started it to start it again."""
-        processes = [member.process for member in self._members.values() if member.process]
+        processes = [member.process for member in self._members.values() if _is_a_node(member.process)]
         for process in processes:
             with suppress(psutil.NoSuchProcess):
                 process.terminate()
@@ -88,10 +95,9 @@ class Roster:
         member.status, member.process, member.heard = None, None, now
         if not silent:
             raise RunError(f"node {name} died")
-        if process:
+        if _is_a_node(process):
             with suppress(psutil.NoSuchProcess):
-                if NODES in process.cmdline():  # its id came by a topic, perhaps from another machine
-                    process.kill()  # whoever started it starts it again
+                process.kill()  # whoever started it starts it again
         topic = (*member.spec.publishes, graph.STATUS)[0]
         cause = f"node {name} was silent on {topic} for {patience:g} s"
         raise Unavailable(f"{cause} and never got ready; see its log") if was_starting else RunError(cause)
