@@ -6,7 +6,7 @@ import scaling
 from night.campaign import Campaign, belongings, has_namespaces, left_behind
 
 from closecall.campaign.file import load_campaign
-from closecall.engines.ray.protocol import brief_for
+from closecall.engines.ray.protocol import briefs_for
 from closecall.errors import BadInput
 
 pytest.importorskip("ray")
@@ -105,6 +105,6 @@ def test_workers_that_would_meet_or_differ_are_refused(tmp_path, text, message):
 def test_each_worker_gets_its_own_address(tmp_path):
     workers = "[{simulator: {port: 4444}}, {simulator: {port: 4445, domain: 16}, domain: 30}]"
     campaign = loaded(tmp_path, f"simulator: prosivic\nengine: {{name: ray, retries: 1, workers: {workers}}}")
-    shares = [brief_for(campaign, worker).settings for worker in campaign.workers()]
+    shares = [brief.settings for brief in briefs_for(campaign)]
     assert [(it["simulator"]["port"], it["engine"]["domain"]) for it in shares] == [(4444, None), (4445, 30)]
     assert {(it["engine"]["name"], it["engine"]["retries"]) for it in shares} == {("ros", 1)}

@@ -43,7 +43,7 @@ class Plan:
             self._varied = campaign.free_inputs()
             self.runs, self.seconds = campaign.planned_runs(), campaign.budget.seconds
             self._check_fit(self._corners())
-            self.inputs = {name: self._input(name) for name in self._varied}
+            self.inputs = self._inputs()
             if isinstance(campaign.method, Estimate):
                 self.method = self._estimate(campaign.method)
             elif isinstance(campaign.method, Nsga2):
@@ -74,9 +74,10 @@ class Plan:
         inputs[:, [self.input_names.index(name) for name in self._varied]] = points
         return inputs
 
-    def _input(self, name: str) -> Input:
-        given = self.campaign.inputs.get(name)
-        return (given if isinstance(given, Range) else Range()).for_method(self.campaign.all_input_specs()[name])
+    def _inputs(self) -> dict[str, Input]:
+        ranges = {name: it for name, it in self.campaign.inputs.items() if isinstance(it, Range)}
+        specs = self.campaign.all_input_specs()
+        return {name: ranges.get(name, Range()).for_method(specs[name]) for name in self._varied}
 
     def _corners(self) -> Floats:
         ends = np.array(list(self.campaign.ranges().values()))

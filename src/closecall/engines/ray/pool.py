@@ -17,7 +17,7 @@ from closecall.campaign.engine_settings import Ray
 from closecall.campaign.runs import Ask, Runs, Scenarios, never
 from closecall.campaign.settings import Campaign
 from closecall.engines.ray.parcel import Files, Parcel, unpack
-from closecall.engines.ray.protocol import Job, Report, brief_for
+from closecall.engines.ray.protocol import Job, Report, briefs_for
 from closecall.engines.ray.seat import Seat
 from closecall.engines.ray.worker import CLOSING_TIME
 from closecall.errors import BadInput, CannotFinish, RunError
@@ -34,13 +34,13 @@ def pooled(campaign: Campaign, settings: Ray, scene: Scene, folder: Path, stop: 
     seats = [
         Seat(
             name=f"worker {number}",
-            brief=brief_for(campaign, worker),
+            brief=brief,
             parcel=parcel,
             needs={"CPU": 1} | worker.resources,
             timeout=settings.timeout,
             logs=logs.folder_in(folder) / f"worker_{number}",
         )
-        for number, worker in enumerate(campaign.workers(), 1)
+        for number, (worker, brief) in enumerate(zip(campaign.workers(), briefs_for(campaign), strict=True), 1)
     ]
     offered = ray.cluster_resources()
     for name, wanted in sum((Counter(seat.needs) for seat in seats), Counter[str]()).items():

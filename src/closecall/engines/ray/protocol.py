@@ -22,7 +22,14 @@ class Brief:
     in_bags: str  # the whole campaign, as YAML
 
 
-def brief_for(campaign: Campaign, worker: Worker) -> Brief:
+def briefs_for(campaign: Campaign) -> list[Brief]:
+    """One for each of its workers."""
+    whole = campaign.resolved()
+    in_bags = as_yaml(whole)
+    return [Brief(__version__, whole | _own_keys(campaign, worker), in_bags) for worker in campaign.workers()]
+
+
+def _own_keys(campaign: Campaign, worker: Worker) -> dict[str, Any]:
     assert isinstance(campaign.engine, Ray)
     usual = "ros" if campaign.needs_graph() or importlib.util.find_spec("closecall_msgs") else "local"
     engine: dict[str, Any] = {"name": campaign.engine.each or usual}
@@ -30,8 +37,7 @@ def brief_for(campaign: Campaign, worker: Worker) -> Brief:
         engine |= campaign.engine.model_dump(mode="json", include=set(GraphSettings.model_fields))
         engine |= {} if worker.domain is None else {"domain": worker.domain}
     simulator = worker.own(campaign.simulator).model_dump(mode="json", by_alias=True)
-    whole = campaign.resolved()
-    return Brief(__version__, whole | {"engine": engine, "simulator": simulator}, as_yaml(whole))
+    return {"engine": engine, "simulator": simulator}
 
 
 @dataclass(frozen=True)

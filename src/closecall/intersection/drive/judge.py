@@ -3,8 +3,6 @@
 import math
 from typing import get_args
 
-import numpy as np
-
 from closecall.errors import RunError
 from closecall.intersection.case import Case, Rule
 from closecall.intersection.check import verdict
@@ -32,8 +30,7 @@ class Referee:
         self._ego: list[Actor] = []
 
     def observe(self, frame: Frame, detections: Detections | None) -> None:
-        if not np.isfinite(frame.actors).all():
-            raise RunError(f"a vehicle's pose, speed or size is not a number at {frame.time:.2f} s")
+        frame.check()  # a bag's frames come unchecked
         if frame.tick == 0:
             self._start = frame.actors
         self._ego.append(frame.actors[EGO])
