@@ -16,7 +16,7 @@ from closecall.nodes.simulator import SimulatorNode
 from closecall.nodes.worker import POLL
 from closecall.pedestrian.observed import ObservedRun
 from closecall.pedestrian.scene import PedestrianScene
-from closecall.ros import encode
+from closecall.ros import encode, logs
 from closecall.ros.link import Caller, Inbox
 from closecall.scene.base import Scenario
 from closecall.simulators.base import CAMERA_INFO, IMAGE, RADAR_POINTS, RelaySettings
@@ -60,7 +60,8 @@ class RelayNode(SimulatorNode, Generic[Kind]):
             elif not (may_be_running and self._is_running()):
                 self._end_process()
                 self.node.get_logger().info(f"Starting {settings.version}: {' '.join(command)}")
-                self._process = Process(command, settings.folder, self.folder / "logs" / "simulator-command.log")
+                log = logs.folder_in(self.folder) / "simulator-command.log"
+                self._process = Process(command, settings.folder, log)
                 self.connect(settings.startup_timeout)
         except RunError as error:
             raise Unavailable(str(error)) from None
