@@ -82,7 +82,7 @@ def shared(folder: str) -> list[tuple[str, list[str]]]:
 
 setup(
     name="closecall",
-    version="0.1.0",
+    version="0.2.0",
     description="Find where a driver-assistance stack fails in simulation, and how often",
     license="Apache-2.0",
     python_requires=">=3.11",
