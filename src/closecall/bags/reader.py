@@ -8,8 +8,8 @@ from typing import Any
 from rosbags.highlevel import AnyReader
 
 from closecall import wire
-from closecall.errors import BadInput, RunError
-from closecall.scene.base import Measured, Scene, Trace
+from closecall.errors import BadInput
+from closecall.scene.base import Trace
 
 _WANTED = ("closecall_msgs/msg/Scenario", "closecall_msgs/msg/GroundTruth", "closecall_msgs/msg/Detections")
 
@@ -29,17 +29,6 @@ class Recording:
             trace.frames.append(wire.frame_of(self.truths[tick]))
             trace.detections.append(wire.detections_of(self.detections[tick]) if tick in self.detections else None)
         return trace
-
-    def score(self, scene: Scene) -> Measured:
-        """Raises RunError unless the bag holds the whole run."""
-        trace, judge = self.trace(), scene.measure(wire.scenario_of(self.request))
-        if not trace.frames or not trace.frames[-1].last:
-            raise RunError(f"the bag lacks the ground truth of tick {len(trace.frames)}")
-        for frame, detections in zip(trace.frames, trace.detections, strict=True):
-            if detections is None and scene.settings.perception():
-                raise RunError(f"the bag lacks the detections of tick {frame.tick}")
-            judge.observe(frame, detections)
-        return Measured(judge.values(), trace.frames[-1].time, judge.reason)
 
 
 def read_bag(path: Path) -> list[Recording]:

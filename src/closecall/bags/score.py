@@ -10,10 +10,10 @@ from pathlib import Path
 import yaml
 
 from closecall import wire
-from closecall.bags.reader import read_bag
+from closecall.bags.reader import Recording, read_bag
 from closecall.campaign.file import SCENES, load_campaign
 from closecall.errors import BadInput, RunError
-from closecall.scene.base import Scene
+from closecall.scene.base import Measured, Scene
 from closecall.tables import as_text
 
 
@@ -30,7 +30,7 @@ def print_scores(bag: Path, campaign: Path | None) -> bool:
         if index == 0:
             table.writerow(map(as_text, ["run", *inputs, *names, "verdict", "reason"]))
         try:
-            values, _, reason = recording.score(scene)
+            values, _, reason = _score(recording, scene)
         except RunError as error:
             values, reason = dict.fromkeys(names, math.nan), str(error)
         verdict = wire.verdict_of(values["margin"])
@@ -38,6 +38,18 @@ def print_scores(bag: Path, campaign: Path | None) -> bool:
         table.writerow([recording.request.run, *inputs.values(), *numbers, verdict, as_text(reason)])
         all_whole &= verdict != "error"
     return all_whole
+
+
+def _score(recording: Recording, scene: Scene) -> Measured:
+    """Raises RunError unless the bag holds the whole run."""
+    trace, judge = recording.trace(), scene.measure(wire.scenario_of(recording.request))
+    if not trace.frames or not trace.frames[-1].last:
+        raise RunError(f"the bag lacks the ground truth of tick {len(trace.frames)}")
+    for frame, detections in zip(trace.frames, trace.detections, strict=True):
+        if detections is None and scene.settings.perception():
+            raise RunError(f"the bag lacks the detections of tick {frame.tick}")
+        judge.observe(frame, detections)
+    return Measured(judge.values(), trace.frames[-1].time, judge.reason)
 
 
 @cache

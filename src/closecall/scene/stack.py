@@ -42,6 +42,9 @@ class ExternalStack(Settings):
     startup_timeout: float = Field(60, gt=0, le=3600, description="Wall seconds until the first output")
     warm_up: float = Field(1, gt=0, le=30, description="Simulated seconds of empty road before each run")
     restart_each_run: bool = False
+    unused_inputs: list[Topic] = Field(
+        default_factory=list, description="Topics that the stack subscribes to, and that may stay silent"
+    )
 
     @model_validator(mode="after")
     def _one_way_to_start(self) -> Self:
