@@ -13,10 +13,6 @@ def nanoseconds(stamp: Any) -> int:
     return stamp.sec * 1_000_000_000 + stamp.nanosec
 
 
-def verdict_of(margin: float) -> str:
-    return "pass" if margin > 0 else "fail" if margin <= 0 else "error"
-
-
 def named_values(messages: Iterable[Any]) -> dict[str, float]:
     return {message.name: message.value for message in messages}
 

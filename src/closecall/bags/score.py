@@ -12,8 +12,10 @@ import yaml
 from closecall import wire
 from closecall.bags.reader import Recording, read_bag
 from closecall.campaign.file import SCENES, load_campaign
-from closecall.errors import BadInput, RunError
-from closecall.scene.base import Measured, Scene
+from closecall.errors import BadInput, RunError, describe
+from closecall.scene.base import Frame, Measured, Scene
+from closecall.scene.stepping import run_ticks
+from closecall.scene.verdict import conclude, verdict_of
 from closecall.tables import as_text
 
 
@@ -31,9 +33,11 @@ def print_scores(bag: Path, campaign: Path | None) -> bool:
             table.writerow(map(as_text, ["run", *inputs, *names, "verdict", "reason"]))
         try:
             values, _, reason = _score(recording, scene)
-        except RunError as error:
-            values, reason = dict.fromkeys(names, math.nan), str(error)
-        verdict = wire.verdict_of(values["margin"])
+        except BadInput:
+            raise
+        except (Exception, SystemExit) as error:  # a user's judge may raise anything, as in a campaign
+            values, reason = dict.fromkeys(names, math.nan), describe(error)
+        verdict = verdict_of(values)
         numbers = ["" if math.isnan(values[name]) else values[name] for name in names]
         table.writerow([recording.request.run, *inputs.values(), *numbers, verdict, as_text(reason)])
         all_whole &= verdict != "error"
@@ -43,13 +47,20 @@ def print_scores(bag: Path, campaign: Path | None) -> bool:
 def _score(recording: Recording, scene: Scene) -> Measured:
     """Raises RunError unless the bag holds the whole run."""
     trace, judge = recording.trace(), scene.measure(wire.scenario_of(recording.request))
-    if not trace.frames or not trace.frames[-1].last:
-        raise RunError(f"the bag lacks the ground truth of tick {len(trace.frames)}")
-    for frame, detections in zip(trace.frames, trace.detections, strict=True):
-        if detections is None and scene.settings.perception():
+    frames = iter(trace.frames)
+
+    def next_frame(_acceleration: float = 0.0) -> Frame:
+        if (frame := next(frames, None)) is None:
+            raise RunError(f"the bag lacks the ground truth of tick {len(trace.frames)}")
+        return frame
+
+    def observe(frame: Frame) -> float:
+        if (detections := trace.detections[frame.tick]) is None and scene.settings.perception():
             raise RunError(f"the bag lacks the detections of tick {frame.tick}")
         judge.observe(frame, detections)
-    return Measured(judge.values(), trace.frames[-1].time, judge.reason)
+        return 0.0  # the bag already holds what the car did next
+
+    return conclude(scene, judge, run_ticks(scene, next_frame(), lambda frame: frame.last, observe, next_frame).time)
 
 
 @cache

@@ -23,7 +23,7 @@ def bagged_runs(folder: Path) -> list[int]:
 
 
 class Shelf:
-    """Over the cap it drops passes, then near-copies of a worse failure, then later errors, then milder failures."""
+    """Over the cap it drops, in turn: passes, untested runs, near-copies of a failure, later errors, mild failures."""
 
     def __init__(self, folder: Path, campaign: Campaign, store: Store) -> None:
         self._folder, self._ranges, self._cap = folder, campaign.ranges(), campaign.record.max_megabytes * 1e6
@@ -69,7 +69,7 @@ class Shelf:
 
     def _ranked(self, runs: Runs) -> Runs:
         runs = worst_first(runs)
-        ranks = np.where(runs.failed, 3, 4)
+        ranks = np.select([runs.failed, runs.untested], [3, 4], 5)
         ranks[first_in_cell(runs[runs.failed], self._ranges)] = 1  # failures come first, so positions agree
         errors = np.concatenate([np.flatnonzero(runs.errored), np.flatnonzero(runs.first_error != "")])
         ranks[errors] = np.minimum(ranks[errors], 2)

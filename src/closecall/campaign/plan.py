@@ -14,6 +14,7 @@ from closecall.methods.base import Feedback, Input, Method, bounds
 from closecall.methods.settings import MAX_RUNS, Estimate, Nsga2, Table
 from closecall.methods.table import TableOfPoints
 from closecall.scene.noise import run_seeds
+from closecall.scene.stepping import horizon_of
 
 UNAVOIDABLE_PENALTY = 1000.0  # added to each objective, which puts such a run behind all others
 CORNERS = 4096  # of the ranges, drawn to see whether the simulator has room for them
@@ -24,6 +25,7 @@ class Plan:
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self.scene = campaign, campaign.build()
+        horizon_of(self.scene)
         self.input_names = tuple(campaign.ranges())
         self.method: Method
         self.runs: int | None  # the budget; either may be open
@@ -63,7 +65,7 @@ class Plan:
             unavoidable = runs.column("avoidable") == 0
             margin = np.where(unavoidable, np.maximum(-margin, 1e-6), margin)
             objectives = objectives + UNAVOIDABLE_PENALTY * unavoidable[:, None]
-        return Feedback(margin <= 0, runs.errored, margin, objectives)
+        return Feedback(margin <= 0, runs.errored, margin, objectives, untested=runs.untested)
 
     def guide(self, points: Floats) -> Any:
         """The scene's guide at a method's points; None if it has none."""

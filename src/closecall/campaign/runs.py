@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol, Self
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from closecall.arrays import Flags, Floats
+from closecall.scene import verdict
 from closecall.scene.base import Scenario, Scene
 
 Ints = NDArray[np.int64]
@@ -81,10 +83,7 @@ class Runs(Scenarios):
         count = len(scenarios)
         table = np.array(np.broadcast_to(values, (count, len(scene.values))), float)
         reasons = np.full(count, reason, object)
-        for name in ("margin", *scene.objectives):
-            broken = ~np.isfinite(table[:, scene.values.index(name)])
-            reasons[broken & (reasons == "")] = f"{name} is not a number: the run is undecided"
-            table[broken] = np.nan
+        verdict.void_undecided(scene, table, reasons)
         return cls(
             *(scenarios.input_names, scenarios.run, scenarios.seed, scenarios.inputs, scene.values, table),
             simulated_seconds=np.full(count, simulated_seconds, float),
@@ -116,19 +115,28 @@ class Runs(Scenarios):
 
     @property
     def errored(self) -> Flags:
-        return np.isnan(self.column("margin"))
+        return self._verdict_codes == verdict.ERROR
 
     @property
     def failed(self) -> Flags:
-        return self.column("margin") <= 0
+        return self._verdict_codes == verdict.FAIL
 
     @property
     def passed(self) -> Flags:
-        return self.column("margin") > 0
+        return self._verdict_codes == verdict.PASS
+
+    @property
+    def untested(self) -> Flags:
+        """Sound runs that never put the stack to the test. Nobody knows whether it would have passed them."""
+        return self._verdict_codes == verdict.UNTESTED
 
     @property
     def verdicts(self) -> NDArray[np.object_]:
-        return np.array(["pass", "fail", "error"], object)[self.failed + 2 * self.errored]
+        return verdict.VERDICTS[self._verdict_codes]
+
+    @cached_property
+    def _verdict_codes(self) -> Ints:
+        return verdict.verdict_codes(self.column("margin"), self.column("untested"))
 
 
 class Engine(Protocol):

@@ -42,5 +42,5 @@ class _Reviewing:
         for again in self._reviewer.run(runs[runs.failed], stop, perfect=True):
             left -= len(again)
             rows, column = np.searchsorted(runs.run, again.run), runs.value_names.index("avoidable")
-            runs.values[rows, column] = np.where(again.errored, np.nan, ~again.failed)
+            runs.values[rows, column] = np.where(again.errored | again.untested, np.nan, again.passed)
         return not left

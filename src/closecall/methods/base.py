@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,13 @@ class Feedback:
     margin: Floats | None  # (n,), at most 0 exactly where failed; None from a system that only passes or fails
     objectives: Floats  # (n, k), all minimised
     failure_probability: Floats | None = None  # (n,), only from a system that is declared to return these
+    # Sound runs that never put the stack to the test; by default none. They have values, and are neither `failed` nor
+    # `errored`. Each might have failed, so an estimate counts it in its upper end.
+    untested: Flags = field(default_factory=lambda: np.zeros(0, bool))
+
+    def __post_init__(self) -> None:
+        if not len(self.untested):
+            object.__setattr__(self, "untested", np.zeros(len(self.failed), bool))
 
 
 class Method(ABC):

@@ -10,6 +10,7 @@ from closecall import wire
 from closecall.nodes.worker import Worker
 from closecall.ros import encode, graph
 from closecall.scene.base import Scenario
+from closecall.scene.verdict import conclude, verdict_of
 
 
 class Objectives(Worker):
@@ -25,17 +26,17 @@ class Objectives(Worker):
             for topic, answer in answers.items():
                 if not math.isnan(answer.response_time):
                     responses[topic].append(answer.response_time)
-        values = judge.values()
+        values, seconds, reason = conclude(self.scene, judge, truth.time)
         if responses:
             values["response_time"] = sum(map(statistics.fmean, responses.values()))
         outcome = Outcome(
             attempt=truth.attempt,
             run=scenario.run,
-            verdict=wire.verdict_of(values["margin"]),
-            reason=judge.reason,
+            verdict=verdict_of(values),
+            reason=reason,
             inputs=self.request.inputs,
             values=encode.named_values(values),
-            simulated_seconds=truth.time,
+            simulated_seconds=seconds,
             end=truth.header.stamp,
         )
         self.outboxes[graph.OUTCOME].publish(outcome)

@@ -1,18 +1,17 @@
 """The simulator's node: it publishes each tick, and advances once the loop has answered that tick."""
 
-import math
 from abc import abstractmethod
 from collections.abc import Iterator
 from typing import Any
 
 from closecall import wire
-from closecall.errors import RunError
 from closecall.nodes.broadcast import Broadcast
 from closecall.nodes.worker import Worker
 from closecall.ros import graph
 from closecall.scene.actors import VX, VY, X, Y
 from closecall.scene.base import Frame, Scenario
 from closecall.scene.clock import TICK, TICK_NS, TICK_RATE
+from closecall.scene.stepping import run_ticks
 from closecall.simulators.settings import BUILTIN_VERSION
 
 
@@ -57,19 +56,13 @@ class SimulatorNode(Worker):
             while warming_up:
                 for frame in self.warm_up(scenario):
                     warming_up = self._exchange(frame).warming_up
-            frame, is_last = self.begin(scenario), self.scene.ending(scenario)
-            while True:
-                frame.check()
-                frame.last = is_last(frame)
-                answer = self._exchange(frame)
-                if frame.last:
-                    return
-                acceleration = answer.acceleration if self._answers == graph.CONTROL else 0.0
-                if not math.isfinite(acceleration):
-                    raise RunError(f"the command on {graph.CONTROL} is not a number")
-                frame = self.advance(acceleration)
+            run_ticks(self.scene, self.begin(scenario), self.scene.ending(scenario), self._command_after, self.advance)
         finally:
             self.clean_up()
+
+    def _command_after(self, frame: Frame) -> float:
+        answer = self._exchange(frame)
+        return answer.acceleration if self._answers == graph.CONTROL else 0.0
 
     def _exchange(self, frame: Frame) -> Any:
         self.broadcast.publish(frame, self.now())

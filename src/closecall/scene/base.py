@@ -87,7 +87,10 @@ class Judge(Protocol):
     def observe(self, frame: Frame, detections: Detections | None) -> None: ...
 
     def values(self) -> dict[str, float]:
-        """The scene's values after the last frame. A `margin` of 0 or less fails."""
+        """The scene's values after the last frame. A `margin` of 0 or less fails.
+
+        A scene may have a value `untested`: 1 says that the run never put the stack to the test, so it is no pass.
+        """
 
 
 class Measured(NamedTuple):
@@ -113,7 +116,7 @@ class Scene(ABC):
 
     objectives: tuple[str, ...]  # minimised
     values: tuple[str, ...]  # all that a run reports: the objectives, `margin`, and any more
-    horizon: float  # s; no run is longer
+    horizon: float  # s; a run that has not ended by then is an error
 
     def __init__(self, settings: SceneSettings) -> None:
         self.settings = settings

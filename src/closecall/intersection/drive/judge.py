@@ -30,7 +30,6 @@ class Referee:
         self._ego: list[Actor] = []
 
     def observe(self, frame: Frame, detections: Detections | None) -> None:
-        frame.check()  # a bag's frames come unchecked
         if frame.tick == 0:
             self._start = frame.actors
         self._ego.append(frame.actors[EGO])
