@@ -15,6 +15,7 @@ class EngineSettings(Settings):
 
 class Local(EngineSettings):
     name: Literal["local"]
+    timeout: float = Field(20, ge=1, description="Wall seconds that one call of your detector or scene may take")
 
 
 class GraphSettings(EngineSettings):
