@@ -34,6 +34,7 @@ def settings_for(method, runs, folder):
         rows = [[low + (high - low) * (n * 0.37 * low % 1) for low, high in CLOSE.values()] for n in range(runs)]
         (folder / "table.csv").write_text("\n".join(",".join(map(str, row)) for row in [CLOSE, *rows]))
         settings["method"] = {"name": "table", "file": str(folder / "table.csv")}
+        del settings["budget"]
     return settings
 
 

@@ -134,7 +134,7 @@ ROWS = [  # feature, interface, usual size, how
         "table (rows)",
         "command line",
         10_000,
-        lambda n: by_command(AEB, LOCAL, f"method={{name: table, file: {table(n)}}}")(1),
+        lambda n: measure(run_command(AEB, folder(), LOCAL, f"seed={SEED}", "method=table", f"method.file={table(n)}")),
     ),
     ("ideal (rows)", "command line", 10_000, lambda n: command("ideal", table(n))),
     ("report (runs)", "command line", 10_000, lambda n: command("report", results(n))),

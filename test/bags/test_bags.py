@@ -99,10 +99,11 @@ def test_score_reads_another_recorders_bag_and_refuses_to_judge_a_gap(recorded, 
 
 @needs_data
 def test_replay_records_a_local_run_with_tf_and_notices_a_difference(tmp_path):
-    sets = [*table_of(tmp_path / "t.csv", [CRASH]), "engine.name=local", "sensors.base_x=-1.3"]
+    sets = [*table_of(tmp_path / "t.csv", [CRASH]), "engine.name=local"]
     closecall("run", CONFIG / "aeb.yaml", "--out", tmp_path / "out", sets=sets)
     (tmp_path / "t.csv").unlink()
-    done = closecall("replay", tmp_path / "out", 0, env=built(DATA / "interfaces/tf2_msgs"))
+    with_tf = built(DATA / "interfaces/tf2_msgs")
+    done = closecall("replay", tmp_path / "out", 0, sets=["sensors.base_x=-1.3"], env=with_tf)
     assert "as stored: fail" in done.stdout
     topics, _ = messages_in(next(tmp_path.glob("out/replays/*/bag")))
     joints = {it.child_frame_id: it for it in topics["/tf"][0][1].transforms}

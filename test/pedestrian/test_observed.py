@@ -76,8 +76,9 @@ def test_a_parked_car_that_rolls_away_is_an_error():
     def rolls(actors, tick):
         actors[WALKER + 1, X] += 0.1 * tick
 
+    parked = campaign_of("detector=reference", "parked_cars=[{x: 25, y: -3}]")
     with pytest.raises(RunError, match=r"parked car 1 has moved by 0\.30 m"):
-        judged((30, -4, 90, 1, 10), rolls, scene=campaign_of("parked_cars=[{x: 25, y: -3}]").build())
+        judged((30, -4, 90, 1, 10), rolls, scene=parked.build())
 
 
 def stopping_distance(slower, **options):

@@ -1,10 +1,12 @@
 """The keys of a campaign file that every scene shares."""
 
 import os
+from collections.abc import Collection
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from closecall.campaign.effects import without_effect
 from closecall.campaign.engine_settings import AnyEngine, GraphSettings, Ray, Ros
 from closecall.campaign.inputs import Range, RangeOrNumber
 from closecall.campaign.workers import Worker, refuse_sharing
@@ -74,7 +76,7 @@ class Campaign(SceneSettings):
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
-        if "local" in (self.engine.name, getattr(self.engine, "each", None)) and self.needs_graph():
+        if self.runs_locally() and self.needs_graph():
             part = "an external stack" if self.external_stacks() else self.simulator.name
             raise at("engine", f"{part} needs the node graph: use ros in place of local")
         if self.search_for == "avoidable" and self.method.name not in ("nsga2", "coverage"):
@@ -107,6 +109,18 @@ class Campaign(SceneSettings):
             return self.engine.workers
         alone = self.simulator.name != "builtin" or self.meets_outsiders() or self.engine.domain is not None
         return [Worker()] * (self.engine.workers or (1 if alone else min(os.cpu_count() or 1, MOST_WORKERS_UNASKED)))
+
+    def runs_locally(self) -> bool:
+        """Whether runs take place without the node graph, here or on Ray's workers."""
+        return "local" in (self.engine.name, getattr(self.engine, "each", None))
+
+    def unread_settings(self, subscribed: Collection[str]) -> list[str]:
+        """A message for each setting that has no effect, now that the topics which the user's stack reads are known.
+
+        `subscribed` names them as ros/graph.py does, before any remapping. It covers all of the campaign's stacks.
+        """
+        known_before = {entry.place for entry in without_effect(self)}  # loading the file has dealt with those
+        return [f"{it.key}: {it.cause}" for it in without_effect(self, subscribed) if it.place not in known_before]
 
     def needs_graph(self) -> bool:
         return bool(self.external_stacks()) or self.simulator.name != "builtin"

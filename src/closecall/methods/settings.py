@@ -1,10 +1,12 @@
 """The `method` key of a campaign. Each method is imported only when it is built."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
 from closecall.methods.estimate.words import describe
+from closecall.scene.unused import Unused, unused
 from closecall.settings import NamedFile, Settings, at, named
 
 if TYPE_CHECKING:
@@ -42,6 +44,10 @@ class Nsga2(MethodSettings):
         "among the objectives or these are the published ones",
     )
 
+    def unused_settings(self) -> Iterator[Unused]:
+        if not self.crossover_probability:
+            yield from unused(["crossover_eta"], "with a crossover_probability of 0 no parents are crossed")
+
     def build(self, inputs: dict[str, "Input"], runs: int | None, seed: int) -> "Method":
         from closecall.methods.nsga2 import Nsga2Search
 
@@ -78,6 +84,10 @@ class Table(MethodSettings):
     file: NamedFile | None = Field(None, description="A CSV of scenarios; by default the scene's own list")
     frame: Literal["ros", "prescan", "prosivic"] = "ros"
     repeats: int = Field(1, ge=1, le=10_000)
+
+    def unused_settings(self) -> Iterator[Unused]:
+        if self.file is None:
+            yield from unused(["frame"], "there is no file to convert", "give `file`")
 
     def describe(self, summary: dict[str, Any]) -> list[str]:
         return []

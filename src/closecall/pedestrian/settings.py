@@ -1,17 +1,18 @@
 """The campaign keys of the pedestrian scenes."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from closecall.pedestrian.bodies import Body
 from closecall.plugins import ClassReference, source_of
 from closecall.scene.inputs import InputSpec
 from closecall.scene.settings import Part, SceneSettings
 from closecall.scene.stack import ExternalControl, ExternalDetector
+from closecall.scene.unused import Unused, is_changed, unused
 from closecall.settings import Settings, at, named
 
 if TYPE_CHECKING:
@@ -109,6 +110,15 @@ class PedestrianSettings(SceneSettings):
             return {**given, "detector": "none"}
         return given
 
+    @field_validator("car", mode="before", check_fields=False)
+    @classmethod
+    def _keep_other_sizes(cls, given: Any) -> Any:
+        """A size that is left out stays that of the scene's own car, which need not be the usual one."""
+        usual = cls.model_fields["car"].default
+        if not (isinstance(given, dict) and isinstance(usual, Size)):
+            return given
+        return dict(usual) | {str(key).lower(): value for key, value in given.items()}
+
     @model_validator(mode="after")
     def _can_be_judged(self) -> Self:
         if self.detector.name == "none" and self.brakes.name == "reference":
@@ -140,6 +150,27 @@ class PedestrianSettings(SceneSettings):
         if isinstance(self.brakes, ExternalBrakes):
             return Part(external=self.brakes)
         return Part() if self.brakes.name == "reference" else None
+
+    def unused_by_scene(self, sensor_keys: Set[str]) -> Iterator[Unused]:
+        if self.rule != "late_detection":
+            yield from unused(["warning_time"], f"runs fail on {self.rule}", "set fail_on: late_detection")
+        if self.brakes.name == "none":
+            keys = ["false_alarm_clearance", "false_alarm_lead", "false_alarm_limit"]
+            yield from unused(keys, "a car without brakes raises no false alarm", "set `brakes`")
+        if self.simulator.name == "carla":
+            if len(self.place({name: spec.low for name, spec in self.input_specs().items()})) == 2:
+                yield from unused(["simulator.parked_car"], "the scene has no parked car")
+        elif not self.external_stacks():  # which may read the bodies from the ground truth
+            yield from self._unused_of_bodies(sensor_keys)
+
+    def _unused_of_bodies(self, sensor_keys: Set[str]) -> Iterator[Unused]:
+        """Where only our own sensor models can see them."""
+        yield from self._height_alone("car", "contact is judged in the plane, and the car does not sense itself")
+
+    def _height_alone(self, body: str, reason: str, remedy: str = "") -> Iterator[Unused]:
+        """A body's box counts as one setting, so its height may come along with a length or a width."""
+        if not is_changed(self, (body, "length")) and not is_changed(self, (body, "width")):
+            yield from unused([f"{body}.height"], reason, remedy)
 
     def caveats(self) -> list[str]:
         rules = {
@@ -188,6 +219,17 @@ class CrossingSettings(PedestrianSettings):
             if abs(parked.y) <= (parked.width + self.car.width) / 2:
                 raise at("parked_cars", f"car {index + 1}, at y = {parked.y:g} m, stands in the path of the car")
         return self
+
+    def _unused_of_bodies(self, sensor_keys: Set[str]) -> Iterator[Unused]:
+        yield from super()._unused_of_bodies(sensor_keys)
+        # A sensor's range noise acts exactly if our model of that sensor is at work.
+        sensing = {name for name in ("radar", "camera", "lidar") if f"{name}.range_noise" in sensor_keys}
+        if not sensing:
+            reason = "parked cars only hide the pedestrian from sensors, and no part of this campaign reads one"
+            yield from unused(["parked_cars"], reason, "test a detector that does")
+        if "lidar" not in sensing and not (sensing and self.parked_cars):
+            reason = "it matters only to a lidar, or to a sensor whose view a parked car blocks"
+            yield from self._height_alone("pedestrian", reason)
 
     def input_specs(self) -> dict[str, InputSpec]:
         return {

@@ -1,11 +1,14 @@
 """The part of a campaign file that a scene defines. Importing it costs no NumPy, so a bad file is refused quickly."""
 
 from abc import abstractmethod
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from closecall.scene.stack import ExternalStack
+from closecall.scene.unused import Unused
 from closecall.sensors.settings import Sensors
+from closecall.sensors.uses import MEASURING
 from closecall.settings import Settings
 from closecall.simulators.settings import Builtin, Simulator
 
@@ -55,8 +58,20 @@ class SceneSettings(Settings):
     def external_stacks(self) -> list[ExternalStack]:
         return [part.external for part in (self.perception(), self.control()) if part and part.external]
 
+    def sensor_keys(self) -> frozenset[str]:
+        """The keys under `sensors` that the parts use, whichever topics a user's stack turns out to read."""
+        perception = self.perception()
+        measured = (MEASURING[name] for name in (perception.sensors if perception else ()))
+        return self.simulator.sensor_keys.union(*measured, *(it.sensor_keys() for it in self.external_stacks()))
+
+    def unused_by_scene(self, sensor_keys: Set[str]) -> Iterator[Unused]:
+        """The campaign's keys that this scene leaves unused. `sensor_keys` are those under `sensors` that do act."""
+        yield from ()
+
     def caveats(self) -> list[str]:
         """What a reader of the results must know about this set-up."""
-        racing = "The world waits for the stack's timer, not for the nodes that feed it: results can vary with load."
+        racing = (
+            "A timer-driven stack whose processes run on another machine can catch a frame one tick sooner or later."
+        )
         on_timer = any(stack.sync == "timer" for stack in self.external_stacks())
         return [*self.simulator.caveats(), *([racing] if on_timer else [])]

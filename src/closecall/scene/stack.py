@@ -7,7 +7,9 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
+from closecall.scene.unused import Unused, unused
 from closecall.sensors.settings import Rate
+from closecall.sensors.uses import FRAMES, PINHOLE
 from closecall.settings import NamedFile, Settings, at, locate, suggest
 
 TOPIC = r"^/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*$"
@@ -69,6 +71,14 @@ class ExternalStack(Settings):
         arguments = {"use_sim_time": "true", **self.launch_arguments}
         return ["ros2", "launch", str(self.launch), *(f"{name}:={value}" for name, value in arguments.items())]
 
+    def sensor_keys(self) -> frozenset[str]:
+        """The keys under `sensors` that matter to this stack, whichever topics it reads."""
+        return frozenset(("map_frame",))
+
+    def unused_settings(self) -> Iterator[Unused]:
+        if self.launch is None:
+            yield from unused(["launch_arguments"], "there is no launch file to take them", "give `launch`")
+
     def files(self) -> Iterator[Path]:
         yield from super().files()
         for word in self.command or ():
@@ -93,6 +103,20 @@ class ExternalDetector(ExternalStack):
     velocity: Literal["track", "ground", "relative", "object"] | None = Field(
         None, description="How to read the twist; by default as the message type defines it, else by tracking"
     )
+
+    def sensor_keys(self) -> frozenset[str]:
+        """Its objects may be in any of our frames."""
+        return FRAMES | PINHOLE if self.type.endswith("/Detection2DArray") else FRAMES
+
+    def unused_settings(self) -> Iterator[Unused]:
+        yield from super().unused_settings()
+        package = self.type.partition("/")[0]
+        if package != "vision_msgs":
+            yield from unused(["labels"], f"{self.type} has no class names")
+        if package in ("geometry_msgs", "derived_object_msgs"):
+            yield from unused(["min_score"], f"no score is read from {self.type}")
+        if package in ("geometry_msgs", "vision_msgs") and self.velocity != "track":
+            yield from unused(["velocity"], f"{self.type} has no twist, so its objects are always tracked")
 
 
 class ExternalControl(ExternalStack):

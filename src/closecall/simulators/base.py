@@ -21,6 +21,7 @@ Finding = tuple[bool, str]  # whether all is well, and a sentence
 class SimulatorSettings(Settings):
     node: ClassVar[str] = "closecall.nodes.simulator:BuiltinSimulator"
     sensor_topics: ClassVar[tuple[str, ...]] = ()  # beyond the built-in simulator's; recorded if a stack reads them
+    sensor_keys: ClassVar[frozenset[str]] = frozenset()  # the keys under `sensors` that describe its own sensors
 
     def input_specs(self) -> dict[str, InputSpec]:
         """Inputs of the simulator's own, such as weather. Each counts only if the campaign names it."""

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from closecall.errors import BadInput
 from closecall.plugins import load_class
 from closecall.scene.inputs import InputSpec
+from closecall.sensors.uses import BY_TOPIC, LIDAR, PINHOLE, keys_of
 from closecall.settings import Settings, at
 from closecall.simulators.base import Finding, RelaySettings
 
@@ -44,6 +45,12 @@ class Road(Settings):
 class Carla(RelaySettings):
     node = "closecall.nodes.carla.relay:CarlaRelay"
     title = "CARLA"
+    sensor_keys = (
+        BY_TOPIC[LIDAR]
+        | keys_of("radar", "frame", "x", "y", "z", "yaw", "rate", "range", "field_of_view")
+        | keys_of("camera", "frame", "x", "y", "yaw", "rate")
+        | PINHOLE
+    )
 
     name: Literal["carla"]
     town: str = Field("Town01", min_length=1, description="A name, or an OpenDRIVE file's path")

@@ -1,6 +1,6 @@
 """A campaign that drives the steps of a ladder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -10,6 +10,7 @@ from closecall.scene.clock import TICK_RATE
 from closecall.scene.inputs import InputSpec
 from closecall.scene.settings import Part, SceneSettings
 from closecall.scene.stack import ExternalControl, Topic
+from closecall.scene.unused import Unused, unused
 from closecall.sensors.settings import Rate
 from closecall.settings import NamedFile, Settings, at, named
 
@@ -97,6 +98,17 @@ class IntersectionSettings(SceneSettings):
     def simulator_node(self) -> str:
         in_carla = isinstance(self.driver, CarlaAutopilot)
         return "closecall.nodes.carla.intersection:IntersectionRelay" if in_carla else super().simulator_node()
+
+    def unused_by_scene(self, sensor_keys: Set[str]) -> Iterator[Unused]:
+        yield from unused(["false_alarm_limit"], "no false alarms are measured at an intersection")
+        yield from unused(["method.frame"], "a step is the same number in every frame")
+        if self.simulator.name == "builtin":
+            yield from unused(["simulator.sample_period"], "an intersection is judged at every tick")
+        else:
+            road = [f"simulator.road.{key}" for key in ("x", "y", "heading", "ahead", "behind", "left", "right")]
+            yield from unused(road, "each case says where its junction lies")
+            yield from unused(["simulator.pedestrian", "simulator.parked_car"], "the cases have only moving cars")
+            yield from unused(["simulator.full_braking"], "CARLA's autopilot works the pedals itself")
 
     def files(self) -> Iterator[Path]:
         """Of a ladder's folder only the cases count: drawing one again must not stop a resume."""

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field
 from closecall.errors import BadInput
 from closecall.plugins import load_class
 from closecall.scene.clock import TICK
+from closecall.sensors.uses import keys_of
 from closecall.settings import NamedFile, Settings
 from closecall.simulators.base import Finding, RelaySettings
 
@@ -100,6 +101,9 @@ class CarStart(Settings):
 class ProSivic(RelaySettings):
     node = "closecall.nodes.prosivic.relay:ProSivicRelay"
     title = "Pro-SiVIC"
+    sensor_keys = keys_of("radar", "frame", "rate") | keys_of(
+        "camera", "frame", "rate", "field_of_view", "image_width", "image_height"
+    )
 
     name: Literal["prosivic"]
     host: str = Field("127.0.0.1", pattern=r"^[\w.-]+$")
