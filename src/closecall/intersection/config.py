@@ -72,7 +72,9 @@ class FirstCase(Extension):
 
 def likely_rules(junction: Junction) -> Kind:
     """Maps seldom say which signs govern a junction, so go by its shape."""
-    if len(arms(junction.connectors)) >= 4:
+    straight = {each.heading for each in junction.connectors if each.turn == "straight"}
+    # A crossing with a one-way road out of it has only three arms that lead in, but its straight routes still cross.
+    if len(arms(junction.connectors)) >= 4 or any(45 < (a - b) % 180 < 135 for a in straight for b in straight):
         return "all_way_stop"
     return "t_junction" if 1 <= len(through_arms(junction.connectors)) <= 2 else "y_junction"
 

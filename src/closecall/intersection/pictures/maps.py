@@ -13,12 +13,7 @@ TURNS = {"left": canvas.AMBER, "straight": "#ffffff", "right": canvas.BLUE}
 def map_svg(network: Network) -> str:
     """The whole map, with its junctions' ids."""
     outlines = {
-        road.id: [
-            outline(network, [Lane(road.id, section, id)], 0.2)
-            for section in range(len(road.sections))
-            for id in road.drivable(section)
-        ]
-        for road in network.roads.values()
+        road.id: [outline(network, [lane], 0.2) for lane in network.lanes_of(road)] for road in network.roads.values()
     }
     everything = [each for lanes in outlines.values() for each in lanes]
     if not everything:

@@ -9,11 +9,12 @@ from xml.etree import ElementTree
 
 from closecall.errors import BadInput
 from closecall.files import read_limited
-from closecall.intersection.roads.road import Road, Strip, word
+from closecall.intersection.roads import left_hand
+from closecall.intersection.roads.road import WIDEST_GAP, Road, Strip, word
 
 MAPS = Path(__file__).parent.parent / "maps"
 LARGEST = 200_000_000  # bytes
-WIDEST_GAP = 1.0  # m between the centre lines of linked lanes
+LINK_AT = {"start": "predecessor", "end": "successor"}  # the name of the link at each end of a road
 
 
 class Lane(NamedTuple):
@@ -52,14 +53,22 @@ class Network:
                 element.tag = element.tag.rpartition("}")[2]
         if root.tag != "OpenDRIVE":
             raise BadInput(f"{file}: not an OpenDRIVE map: it starts with <{root.tag}>")
+        left_hand.refuse_marks(str(file), root)
         self.roads: dict[str, Road] = {}
         self.inside: dict[str, list[Road]] = defaultdict(list)  # by junction
+        self.arms: dict[str, list[tuple[Road, str]]] = defaultdict(list)  # by junction: the road ends linked to it
         for element in root.findall("road"):
             road = Road(element, str(file))
             if self.roads.setdefault(road.id, road) is not road:
                 raise BadInput(f"{file}: two roads have the id {road.id}")
             self.inside[road.junction].append(road)
-        self.junctions = {each.get("id", "").strip(): each for each in root.findall("junction")}
+            for end, name in LINK_AT.items():
+                if (link := road.link(name)) and link[0] == "junction":
+                    self.arms[link[1]].append((road, end))
+        self.junctions: dict[str, ElementTree.Element] = {}
+        for element in root.findall("junction"):
+            if self.junctions.setdefault(id := element.get("id", "").strip(), element) is not element:
+                raise BadInput(f"{file}: two junctions have the id {id}")
         groups = [group for group in root.findall("junctionGroup") if word(group, "type") == "roundabout"]
         self.roundabouts = {member.get("junction") for group in groups for member in group}
         self._strips: dict[Lane, Strip] = {}
@@ -88,18 +97,24 @@ class Network:
         """The lanes that the file says come next, or before, wherever they lie."""
         road = self.roads[lane.road]
         step = 1 if (lane.id < 0) == ahead else -1
-        end = "successor" if step > 0 else "predecessor"
+        end, back = ("successor", "predecessor")[::step]
         ids = road.linked_lanes(lane.section, lane.id, end)
         if 0 <= lane.section + step < len(road.sections):
-            onward = road.drivable(lane.section + step)
-            return [Lane(road.id, lane.section + step, id) for id in ids or [lane.id] if id in onward]
-        link = road.element.find(f"link/{end}")
-        if link is None:
+            section = lane.section + step
+            onward = [id for id in road.drivable(section) if id * lane.id > 0]
+            # Where a lane splits, often only the branches name it.
+            branches = [id for id in onward if lane.id in road.linked_lanes(section, id, back)]
+            return [Lane(road.id, section, id) for id in dict.fromkeys((ids or [lane.id]) + branches) if id in onward]
+        if (link := road.link(end)) is None:
             return []
-        if word(link, "elementType") == "junction":
-            return self._into_junction(lane, link.get("elementId", "").strip(), ahead=ahead)
-        ends = self.ends(self.road(link.get("elementId")), first=ahead)
-        return [other for other in ends if other.id in ids or not ids]
+        kind, name = link
+        if kind == "junction":
+            return self._into_junction(lane, name, ahead=ahead)
+        return [other for other in self.ends(self.road(name), first=ahead) if other.id in ids or not ids]
+
+    def lanes_of(self, road: Road) -> list[Lane]:
+        """The driving lanes of all its sections."""
+        return [Lane(road.id, section, id) for section in range(len(road.sections)) for id in road.drivable(section)]
 
     def ends(self, road: Road, *, first: bool) -> list[Lane]:
         """The lanes by which traffic enters a road (`first`), or leaves it."""

@@ -11,13 +11,19 @@ from numpy.polynomial import Polynomial
 
 from closecall.arrays import Floats
 from closecall.errors import BadInput
-from closecall.intersection.roads import curves
+from closecall.intersection.roads import curves, left_hand
 
 SPACING = 0.25  # m between samples
 LONGEST = 100_000.0  # m of one lane section
 ROUNDING = 0.01  # m by which the distances in a file may disagree
 LARGEST_NUMBER = 1e12  # so that no cubic overflows
-DRIVABLE = {"driving", "entry", "exit", "onramp", "offramp", "connectingramp", "sliplane"}
+WIDEST_GAP = 1.0  # m between lines that should meet, such as the centre lines of linked lanes
+DRIVABLE = {"driving", "entry", "exit", "mwyentry", "mwyexit", "onramp", "offramp", "connectingramp", "sliplane"}
+# The standard's other types of lane, but for "bidirectional": no route of a car lies on them.
+NOT_FOR_CARS = {
+    *("none", "shoulder", "border", "stop", "restricted", "parking", "median", "curb", "roadworks", "shared"),
+    *("biking", "sidewalk", "walking", "tram", "rail", "bus", "taxi", "hov", "special1", "special2", "special3"),
+}
 
 
 def word(element: Element, name: str) -> str:
@@ -41,6 +47,13 @@ class Strip:
     def length(self) -> float:
         return float(curves.distances_along(*self.centre.T)[-1])
 
+    @property
+    def end_widths(self) -> tuple[float, float]:
+        return math.dist(self.left[0], self.right[0]), math.dist(self.left[-1], self.right[-1])
+
+    def pose(self, sample: int) -> left_hand.Pose:
+        return complex(*self.centre[sample]), float(self.heading[sample])
+
 
 class Road:
     """Reads its element only when asked, so a town costs little more than the roads in use."""
@@ -61,20 +74,42 @@ class Road:
             raise BadInput(f"{self.where}: {name} of <{element.tag}> must be a number such as 3.5, and {found}")
         return value
 
+    def link(self, name: str) -> tuple[str, str] | None:
+        """What its `predecessor` or `successor` is: "road" or "junction", and the id."""
+        link = self.element.find(f"link/{name}")
+        if link is None:
+            return None
+        return "junction" if word(link, "elementType") == "junction" else "road", link.get("elementId", "").strip()
+
     @cached_property
     def sections(self) -> list[Element]:
-        if word(self.element, "rule") == "lht":
-            raise BadInput(f"{self.where}: traffic keeps left here, and the rules are for traffic that keeps right")
+        left_hand.refuse_marks(self.where, self.element)
+        if word(self.element, "rule") not in ("", "rht"):
+            raise BadInput(f"{self.where}: its rule must be RHT or LHT, and is {self.element.get('rule')!r}")
         sections = self._in_order(self.element.findall("lanes/laneSection"), "s")
         if not sections:
             raise BadInput(f"{self.where}: it has no <laneSection>")
+        if any(word(section, "singleSide") in ("true", "1") for section in sections):
+            raise BadInput(f"{self.where}: a <laneSection> is for a single side. Give each the lanes of both sides")
         return sections
 
     @cached_property
     def lanes(self) -> list[dict[int, Element]]:
         """The lanes of each section by id, without the centre lane."""
-        sides = [section.findall("left/lane") + section.findall("right/lane") for section in self.sections]
-        return [{int(self.number(lane, "id")): lane for lane in lanes} for lanes in sides]
+        return [self._lanes_by_id(section) for section in self.sections]
+
+    def _lanes_by_id(self, section: Element) -> dict[int, Element]:
+        lanes: dict[int, Element] = {}
+        for side, sign in ("left", 1), ("right", -1):
+            for lane in section.findall(f"{side}/lane"):
+                id = int(self.number(lane, "id"))
+                if lanes.setdefault(id, lane) is not lane:
+                    raise BadInput(f"{self.where}: two lanes of one section have the id {id}")
+                if id * sign < 0:
+                    raise BadInput(f"{self.where}: lane {id} is under <{side}>, but its sign puts it on the other side")
+                if word(lane, "type") in DRIVABLE:
+                    left_hand.refuse_reversed_lane(self.where, id, lane)
+        return lanes
 
     def drivable(self, section: int) -> list[int]:
         return [id for id, lane in self.lanes[section].items() if word(lane, "type") in DRIVABLE]
@@ -99,7 +134,12 @@ class Road:
                 outer = self._cubics(borders, "sOffset", s - start)
             elif id == lane:
                 raise BadInput(f"{self.where}: lane {id} has no <width> and no <border>")
+        if (narrowest := (side * (outer - inner)).min()) < -WIDEST_GAP:
+            raise BadInput(f"{self.where}: the <width> or <border> of lane {lane} makes it {narrowest:.1f} m wide")
         point, heading = self.reference(s)
+        jumps = np.hypot(*np.diff(point, axis=0).T) - np.diff(s)
+        if jumps.max() > WIDEST_GAP:
+            raise BadInput(f"{self.where}: its <planView> jumps by {jumps.max():.1f} m at s = {s[jumps.argmax()]:.1f}")
         normal = np.column_stack([-np.sin(heading), np.cos(heading)])
         left, right = (point + offset[:, None] * normal for offset in (inner, outer))
         return Strip(left, right, heading) if lane < 0 else Strip(left[::-1], right[::-1], heading[::-1] + np.pi)
