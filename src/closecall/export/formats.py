@@ -7,14 +7,11 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
-from closecall.arrays import Floats
-from closecall.export.staging import Mover, Staging
+from closecall.export.staging import AXLE, Staging, at_origin
 from closecall.report.junit import xml_safe
 
-AXLE = 0.3  # of a car's length, from its centre to either axle
 LANE = 3.5  # m
 SPARE = 30.0  # m of road before and after the ego's way
-WAYPOINTS = 6
 
 
 def files_of(name: str, staging: Staging, date: datetime, *, witness: bool) -> dict[str, bytes]:
@@ -25,7 +22,7 @@ def files_of(name: str, staging: Staging, date: datetime, *, witness: bool) -> d
     road = f"{staging.map.stem if staging.map else name}.xodr"
     moving = [mover for mover in staging.others if np.ptp(mover.path[:, 1:], axis=0).any() or mover.leaves]
     driven = [staging.ego, *moving] if witness else moving
-    values = {"staging": staging, "road": road, "date": date, "driven": driven, "route": _route(staging.ego)}
+    values = {"staging": staging, "road": road, "date": date, "driven": driven}
     files = {f"{name}.xosc": _render("scenario.xosc.j2", **values)}
     if staging.map is None:
         return files | {road: _render("straight.xodr.j2", **_straight_road(staging))}
@@ -33,20 +30,6 @@ def files_of(name: str, staging: Staging, date: datetime, *, witness: bool) -> d
         road: staging.map.read_bytes(),
         f"{name}.scenic": _render("program.scenic.j2", **values, witness=witness),
     }
-
-
-def _at_origin(mover: Mover, path: Floats | None = None) -> Floats:
-    """The path of OpenSCENARIO's reference point, which for a car is its rear axle."""
-    time, x, y, heading = (mover.path if path is None else path).T
-    back = 0 if mover.is_pedestrian else AXLE * mover.length
-    return np.column_stack([time, x - back * np.cos(heading), y - back * np.sin(heading), heading])
-
-
-def _route(ego: Mover) -> Floats:
-    """Rows of its path, evenly spaced along the way."""
-    along = np.append(0, np.hypot(*np.diff(ego.path[:, 1:3], axis=0).T).cumsum())
-    places = np.linspace(0, along[-1], WAYPOINTS)
-    return np.column_stack([np.interp(places, along, column) for column in ego.path.T])
 
 
 def _straight_road(staging: Staging) -> dict[str, float]:
@@ -82,6 +65,6 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.globals |= {"at_origin": _at_origin, "AXLE": AXLE}
+    templates.globals |= {"at_origin": at_origin, "AXLE": AXLE}
     templates.filters["literal"] = repr
     return templates

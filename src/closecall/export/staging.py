@@ -1,6 +1,5 @@
 """A case as bodies on timed paths, which is all that the formats need to know of a scene."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -9,14 +8,17 @@ import numpy as np
 
 from closecall.arrays import Floats
 from closecall.errors import BadInput
+from closecall.export.route import Route, route_from
 from closecall.intersection.case import Case
 from closecall.intersection.drive.world import HEIGHT as CAR_HEIGHT
 from closecall.intersection.motion import Track, sample_case
-from closecall.intersection.roads.network import find_map
+from closecall.intersection.roads.junction import Junction
+from closecall.intersection.roads.network import Network, find_map
 from closecall.scene.actors import EGO, HEIGHT, ID, KIND, LENGTH, PEDESTRIAN, VX, VY, WIDTH, YAW, X, Y
 from closecall.scene.base import Scenario, Scene
 from closecall.scene.clock import TICK, whole_ticks
 
+AXLE = 0.3  # of a car's length, from its centre to either axle
 AFTERWARDS = 10.0  # s beyond the end of a run without brakes, since a car that brakes is later
 
 
@@ -38,6 +40,14 @@ class Staging:
     others: list[Mover]
     duration: float
     map: Path | None = None  # by default a straight road along the ego's way
+    route: Route | None = None  # the ego's, on a map
+
+
+def at_origin(mover: Mover) -> Floats:
+    """The path of OpenSCENARIO's reference point, which for a car is its rear axle."""
+    time, x, y, heading = mover.path.T
+    back = 0 if mover.is_pedestrian else AXLE * mover.length
+    return np.column_stack([time, x - back * np.cos(heading), y - back * np.sin(heading), heading])
 
 
 def stage_run(scene: Scene, scenario: Scenario, description: str) -> Staging:
@@ -64,10 +74,14 @@ def stage_case(case: Case, description: str, map: Path | None) -> Staging:
         file = find_map(map or case.frame.map.file)
     except BadInput as error:
         raise BadInput(f"{error}, with --map") from None
-    if hashlib.sha256(file.read_bytes()).hexdigest() != case.frame.map.sha256:
+    network = Network(file)
+    if network.sha256 != case.frame.map.sha256:
         raise BadInput(f"{file} is not the map that the case was made on: the hashes differ")
-    tracks = sample_case(case, TICK)
-    return Staging(description, _mover(tracks.passing), [_mover(car) for car in tracks.cars], case.frame.horizon, file)
+    junction, ego, tracks = Junction(network, case.frame.junction), case.frame.ego, sample_case(case, TICK)
+    mover, others = _mover(tracks.passing), [_mover(car) for car in tracks.cars]
+    start = complex(*at_origin(mover)[0, 1:3])
+    route = route_from(junction, junction.route(ego.route), start, ego.spawn + AXLE * ego.length)
+    return Staging(description, mover, others, case.frame.horizon, file, route)
 
 
 def _mover(track: Track) -> Mover:

@@ -38,6 +38,7 @@ class Strip:
     left: Floats  # (n, 2)
     right: Floats
     heading: Floats  # (n,) rad, of the reference line
+    s: Floats  # (n,) m along the reference line
 
     @cached_property
     def centre(self) -> Floats:
@@ -142,7 +143,9 @@ class Road:
             raise BadInput(f"{self.where}: its <planView> jumps by {jumps.max():.1f} m at s = {s[jumps.argmax()]:.1f}")
         normal = np.column_stack([-np.sin(heading), np.cos(heading)])
         left, right = (point + offset[:, None] * normal for offset in (inner, outer))
-        return Strip(left, right, heading) if lane < 0 else Strip(left[::-1], right[::-1], heading[::-1] + np.pi)
+        if lane < 0:
+            return Strip(left, right, heading, s)
+        return Strip(left[::-1], right[::-1], heading[::-1] + np.pi, s[::-1])
 
     def reference(self, s: Floats) -> tuple[Floats, Floats]:
         """Points (n, 2) and headings (n,) of the reference line."""
