@@ -1,16 +1,17 @@
 import numpy as np
 import pytest
 from support.command import rows
+from support.ncap import frames_of, grid_of
 from support.paths import CONFIG
 from support.results import campaign
 
 from closecall.campaign.file import load_campaign
-from closecall.campaign.plan import Plan
 from closecall.scene.actors import EGO, LENGTH, VX, VY, WIDTH, X, Y
-from closecall.scene.base import Scenario, Trace
-from closecall.scene.stepping import simulate
+from closecall.scene.base import Scenario
+from closecall.scene.clock import TICK
+from closecall.scene.stepping import run_ticks
+from closecall.scene.verdict import conclude
 
-NO_BRAKES = ["detector=mock", "brakes=none"]
 # Cells, the side that the location counts from, km/h on foot, and metres from the dummy's front to its reference.
 PROTOCOL = {
     "cpna": (30, -1, 5, 0.36),
@@ -19,17 +20,6 @@ PROTOCOL = {
     "cpla": (24, -1, 5, None),
     "cpla_fast": (16, -1, 5, None),
 }
-
-
-def frames_of(name, inputs):
-    scene, trace = load_campaign(CONFIG / f"ncap/{name}.yaml", NO_BRAKES).build(), Trace()
-    values = simulate(scene, Scenario(0, 0, inputs), trace).values
-    return np.array([frame.actors for frame in trace.frames]), values
-
-
-def grid_of(name):
-    plan = Plan(load_campaign(CONFIG / f"ncap/{name}.yaml"))
-    return [dict(zip(plan.input_names, point, strict=True)) for point in plan.method.ask()]
 
 
 @pytest.mark.parametrize("name", PROTOCOL)
@@ -43,7 +33,7 @@ def test_without_brakes_each_impact_lands_where_it_is_stated(name):
         ahead_of_centre = dummy[0, LENGTH] / 2 - reference if reference else 0
         y = np.interp(0, overlap, dummy[:, Y]) - side * ahead_of_centre
         assert 50 - side * 100 * y / 1.815 == pytest.approx(inputs["impact_location"], abs=0.01)
-        assert np.hypot(dummy[[0, -1], VX], dummy[[0, -1], VY]) * 3.6 == pytest.approx([0, walk])
+        assert np.hypot(dummy[[0, -1], VX], dummy[[0, -1], VY]) * 3.6 == pytest.approx([0, walk], abs=0.2)  # km/h
         assert values["collision"] == 1
         assert values["impact_speed"] == pytest.approx(inputs["car_speed"])
 
@@ -60,3 +50,24 @@ def test_a_search_goes_between_the_points_of_the_grid(tmp_path):
     locations = {float(row["impact_location"]) for row in rows(tmp_path)}
     assert len(locations) > 50
     assert 25 <= min(locations) < max(locations) <= 75
+
+
+@pytest.mark.parametrize(("name", "kmh"), [("cpla", 10), ("cpla", 60), ("cpla_fast", 80)])
+def test_in_cpla_braking_early_is_a_false_alarm_whether_the_dummy_stands_or_walks(name, kmh):
+    scenario = Scenario(0, 0, {"car_speed": kmh / 3.6, "impact_location": 50})
+    scene, (actors, _) = load_campaign(CONFIG / f"ncap/{name}.yaml").build(), frames_of(name, scenario.inputs)
+    gaps = actors[:, 1, X] - actors[:, EGO, X] - actors[0, :, LENGTH].sum() / 2
+    contact, sets_off = np.argmax(gaps <= 0) * TICK, np.argmax(actors[:, 1, VX] > 0) * TICK
+
+    def is_false_alarm(brakes_at):
+        world, judge = scene.start(scenario), scene.measure(scenario)
+
+        def answer(frame):
+            judge.observe(frame, None)
+            return -8.0 if frame.time >= brakes_at else 0.0
+
+        last = run_ticks(scene, world.frame, scene.ending(scenario), answer, world.step)
+        return conclude(scene, judge, last.time).values["false_alarm"]
+
+    assert [is_false_alarm(time) for time in (0, sets_off - 0.5, sets_off + 0.5, contact - 4.5)] == [1] * 4
+    assert [is_false_alarm(contact - lead) for lead in (3.5, 2)] == [0] * 2

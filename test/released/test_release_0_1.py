@@ -60,3 +60,11 @@ def test_the_runs_of_a_shipped_campaign_get_the_same_verdicts_from_their_seeds(t
     stored, now = rows(table.parent, table.name), rows(tmp_path)
     assert [row["verdict"] for row in now] == [row["verdict"] for row in stored]
     assert [float(row["margin"]) for row in now] == pytest.approx([float(row["margin"]) for row in stored], abs=1e-9)
+
+
+@pytest.mark.parametrize("name", ["cpna", "cpfa", "cpnco", "cpla", "cpla_fast", "between"])
+def test_the_euro_ncap_runs_keep_their_verdicts_though_their_scenes_have_changed(tmp_path, name):
+    table = FROZEN / f"runs/config-ncap-{name}.csv"
+    sets = ["engine=local", "method=table", f"method.file={table}"]
+    closecall("run", ROOT / f"config/ncap/{name}.yaml", "--out", tmp_path, sets=sets)
+    assert [row["verdict"] for row in rows(tmp_path)] == [row["verdict"] for row in rows(table.parent, table.name)]

@@ -3,12 +3,14 @@
 from itertools import product
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
+
 from closecall.pedestrian.bodies import Body
 from closecall.pedestrian.settings import Lead, PedestrianSettings, Size
 from closecall.scene.inputs import InputSpec
 
 KMH = 1 / 3.6
-LEAD_TIME = 6.0  # s of travel from the car's rear axle to a crossing pedestrian's path, at the start
+LEAD_TIME = 6.0  # s of travel from the car's rear axle to a crossing pedestrian's path; in CPLA, added to the approach
 AXLE_TO_BUMPER = 3.528  # m
 
 
@@ -34,7 +36,7 @@ class NcapSettings(PedestrianSettings):
     extended: ClassVar[tuple[int, ...]]
     dummy: ClassVar[Dummy] = ADULT
     walk: ClassVar[float] = 5 * KMH
-    run_up: ClassVar[float] = 1.0
+    run_up: ClassVar[float] = 1.0  # m
 
     car: Size = Size(length=4.358, width=1.815, height=1.577)
 
@@ -58,20 +60,24 @@ class NcapSettings(PedestrianSettings):
 
 
 class _Crossing(NcapSettings):
-    start: ClassVar[float] = -4.0  # the reference point's y
+    start: ClassVar[float] = -4.0  # the y of the dummy's centre
 
     def place(self, inputs: dict[str, Any]) -> list[Body]:
         speed, dummy, leftward = inputs["car_speed"], self.dummy, 1 if self.start < 0 else -1
         to_path = LEAD_TIME * speed - AXLE_TO_BUMPER  # from the bumper
         contact = (to_path - dummy.width / 2) / speed
-        walking = (abs(self.start) + self._past_centre(inputs) + self.run_up) / self.walk
+        # The dummy's centre is this far beyond the car's centre line when its reference point is at the location.
+        beyond = self._past_centre(inputs) + dummy.reference - dummy.length / 2
+        # The stretch at full speed is the same for every location, so the run-up takes up the difference.
+        run_up = np.maximum(self.run_up + beyond, 0.0)
+        walking = (abs(self.start) + beyond + run_up) / self.walk
         pedestrian = dummy.body(
             x=self.car.length / 2 + to_path,
-            y=self.start + leftward * (dummy.reference - dummy.length / 2),
+            y=self.start,
             heading=90 * leftward,
             speed=self.walk,
-            wait=contact - walking,
-            run_up=self.run_up,
+            wait=contact - walking,  # negative before the slowest cars: the dummy has then just set off
+            run_up=run_up,
         )
         return [Body(speed=speed, **dict(self.car)), pedestrian]
 
@@ -104,7 +110,7 @@ class Cpnco(_Crossing):
 
 
 class Cpla(NcapSettings):
-    """An adult walks ahead, with the car's direction. The location counts from the right."""
+    """An adult stands in the lane, then walks ahead with the car's direction. The location counts from the right."""
 
     extended = (10, 25, 75)
     steady: ClassVar[float] = 10.0  # m at full speed before the impact
@@ -113,9 +119,15 @@ class Cpla(NcapSettings):
 
     def place(self, inputs: dict[str, Any]) -> list[Body]:
         speed, walked = inputs["car_speed"], self.run_up + self.steady
-        gap = speed * (walked + self.run_up) / self.walk - walked
-        x = (self.car.length + self.dummy.length) / 2 + gap
-        pedestrian = self.dummy.body(x=x, y=self._past_centre(inputs), speed=self.walk, run_up=self.run_up)
+        gap = speed * (walked + self.run_up) / self.walk - walked  # from the bumper to the dummy as it sets off
+        approach = LEAD_TIME * speed - AXLE_TO_BUMPER - self.dummy.length / 2  # m that the car drives until then
+        pedestrian = self.dummy.body(
+            x=(self.car.length + self.dummy.length) / 2 + gap + approach,
+            y=self._past_centre(inputs),
+            speed=self.walk,
+            wait=approach / speed,
+            run_up=self.run_up,
+        )
         return [Body(speed=speed, **dict(self.car)), pedestrian]
 
 
