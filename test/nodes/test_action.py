@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 from action_msgs.msg import GoalStatus
@@ -54,6 +56,15 @@ def test_a_goal_may_run_a_table_in_the_results_folder(client):
     assert client.run("method.name=table", "method.file=t.csv").result.runs == 1
 
 
+def test_an_unforeseen_error_aborts_that_goal_alone(client):
+    client.run("budget.runs=1", name="odd")
+    with closing(sqlite3.connect(client.results / "odd/store.sqlite")) as store, store:
+        store.execute("UPDATE facts SET json = '7' WHERE name = 'tested'")
+    aborted = client.run("budget.runs=2", name="odd", resume=True)
+    assert aborted.status == GoalStatus.STATUS_ABORTED and aborted.result.message
+    assert client.run("budget.runs=1").status == GoalStatus.STATUS_SUCCEEDED
+
+
 def test_a_goal_is_refused_once_the_running_detector_is_not_the_one_on_disk(client):
     file = client.results / "plugins.py"
     file.write_text((loaded := file.read_text()) + "# edited\n")
@@ -69,6 +80,11 @@ def test_a_goal_is_refused_once_the_running_detector_is_not_the_one_on_disk(clie
         (["method={name: table, file: ../t.csv}"], "", "must lie inside"),
         ([], "../elsewhere", "plain folder name"),
         (["budget.runs=-1"], "", "budget.runs"),
+        (["budget.runs=1.000"], "", "ambiguous"),
+        (["method={name: table, file: ~missing/cases.csv}"], "", "home folder"),
+        (['method={name: table, file: "a\\0b"}'], "", "no path can have"),
+        ([f"method={{name: table, file: {'x' * 300}}}"], "", "too long"),
+        (['inputs={"\\0": 1}'], "", "unknown input"),
     ],
 )
 def test_a_goal_can_neither_run_code_nor_leave_the_results_folder(client, overrides, name, cause):

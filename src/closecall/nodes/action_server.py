@@ -46,8 +46,8 @@ class Goal:
         summary = results.summary
         result = RunCampaign.Result(
             exit_status=results.exit_status(),
-            message=" ".join(filter(None, [headline(results), summary["stopped"]])),
-            folder=str(results.folder),
+            message=sendable(" ".join(filter(None, [headline(results), summary["stopped"]]))),
+            folder=sendable(str(results.folder)),
             summary=json.dumps(summary),
             front=_front(results.front),
             **{name: summary[name] for name in ("runs", "failures", "errors")},
@@ -55,7 +55,7 @@ class Goal:
         self._end(result)
 
     def refuse(self, exit_status: int, message: str) -> None:
-        self._end(RunCampaign.Result(exit_status=exit_status, message=message))
+        self._end(RunCampaign.Result(exit_status=exit_status, message=sendable(message)))
 
     def _end(self, result: RunCampaign.Result) -> None:
         if self.is_cancelled():
@@ -139,6 +139,11 @@ def serving(node: Node, *, own_goal_only: bool) -> Iterator[Goals]:
         alarm.trigger()
         thread.join()
         executor.shutdown()
+
+
+def sendable(text: str) -> str:
+    """A ROS string ends at a NUL, and one that is not UTF-8 cannot be sent at all."""
+    return text.encode(errors="backslashreplace").decode().replace("\0", "\\0")
 
 
 def _front(runs: Runs) -> list[Any]:

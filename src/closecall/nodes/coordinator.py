@@ -2,6 +2,7 @@
 
 import re
 import sys
+import traceback
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
 
@@ -14,9 +15,10 @@ from closecall.campaign.settings import Campaign
 from closecall.conduct import conduct_aloud, set_up
 from closecall.engines.choice import open_engine
 from closecall.engines.ros import connected
-from closecall.errors import BadInput, CannotFinish
+from closecall.errors import BadInput, CannotFinish, describe
+from closecall.files import full_path
 from closecall.methods.settings import Nsga2
-from closecall.nodes.action_server import Goal, serving
+from closecall.nodes.action_server import Goal, sendable, serving
 from closecall.ros import graph
 from closecall.ros.link import ros_node
 from closecall.signals import stop_on_signals
@@ -63,8 +65,11 @@ def serve_goals(campaign: Campaign, graph_folder: Path, stop: Ask) -> int:
                 plan, folder = _accept(goal, graph_folder)
                 _pursue(goal, plan, folder, nullcontext(engine), stop)
             except (BadInput, CannotFinish) as error:
-                node.get_logger().error(str(error))
+                node.get_logger().error(sendable(str(error)))
                 goal.refuse(error.exit_status, str(error))
+            except (Exception, SystemExit) as error:  # whatever one goal caused, the next may still be served
+                traceback.print_exc()
+                goal.refuse(CannotFinish.exit_status, describe(error))
     return 0
 
 
@@ -89,7 +94,7 @@ def _accept(goal: Goal, graph_folder: Path) -> tuple[Plan, Path]:
             raise BadInput(f"a goal may set only {', '.join(GOAL_MAY_SET)}, not {override.partition('=')[0]}")
     if request.name and not re.fullmatch(r"\w[\w.-]{0,99}", request.name):
         raise BadInput("a goal's name is a plain folder name: letters, digits, dots, dashes and underscores")
-    if request.name and not (root / request.name).resolve().is_relative_to(root):
+    if request.name and not full_path(request.name, root).is_relative_to(root):
         raise BadInput(f"{request.name} leads outside {root}")
     campaign = load_campaign(graph_folder / RESOLVED_NAME, request.overrides, confined_to=root)
     return set_up(campaign, root / request.name if request.name else None, "goal", resume=request.resume, parent=root)
