@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -60,6 +62,13 @@ def test_no_text_crashes_it(tmp_path_factory, text):
         "speed,x\n10,1\n15,2\nTotal,3",
         'speed,x\n"10,0",1\n"15,0",2',
         "speed x\n10  1\n15  2",
+        'speed,x,note\n10,1,"wet road,\nretried on\n12 or 13 May"\n15,2,"a ""near"" miss"',
+        'note;speed;x\n"' + "a long story\n" * 9 + 'ends";10,0;1\n"and\nanother";15;2',
+        'speed,x,note\n10,1,17" wheels\n15,2,19" wheels',
+        'speed,"x\n(m)"\n10,1\n15,2',
+        "speed,x,note\n10,1\nspeed,x,note\n15,2,last",
+        "speed,x\n10,1\n#12.5,3\n# 13,3\n# tried 3 times, in 2026\n15,2",
+        "name,speed,x\nslow,10,1\nfast,15,2\nTotal,25,3",
     ],
 )
 def test_forms_of_one_column(tmp_path, text):
@@ -80,14 +89,41 @@ def test_forms_of_one_column(tmp_path, text):
         ("speed,x\n10,1\n#N/A,2", "line 3: speed is '#N/A'"),
         ("speed,x\n10,1\n,2", "line 3: speed is missing"),
         ("speed,x\n1e999,1", "not a finite number"),
+        ('speed,x,note\n10,1,"far\n15,2,near\n', "line 2: a quote mark is never closed"),
+        ('speed,x,"note\n10,1,far\n15,2,"near"\n20,3,\n', "line 1: a quote mark makes one cell of all up to line 3"),
+        ('speed,x,note\n10,1,"far\n15,2,17" wheels\n20,3,\n', "line 2: a quote mark makes one cell"),
+        ('speed,x,note\n5,1,wet\n10,1,"\n15,2,"\n', "line 3: a quote mark makes one cell"),
+        ('speed,x,note\n10,1,"far\n' + "15,2,near\n" * 20_000, "line 2: a quote mark opens a cell"),
+        ("name,speed,x\nslow,10,1\n#3 again,15,2", "line 3: is '#3 again' a comment or a row?"),
+        ("name,speed,x\nslow,10,1\nfast,20,1\naverage,15,1", "line 4: is 'average' a row of data"),
+        ("5,1\nspeed,x,note\n10,1,a\n15,2,b", "line 1: a row of numbers stands above"),
         ("speed,x\n", "no rows of numbers"),
         ("speed,x\n10,1".encode("utf-16"), "save it as CSV UTF-8"),
     ],
+    ids=lambda text: ascii(text[:40]),
 )
 def test_what_is_broken_or_ambiguous_is_refused_with_its_cause(tmp_path, text, message):
     with pytest.raises(BadInput) as refusal:
         table_of(tmp_path, text).numbers(0, "speed", "m/s")
     assert message in str(refusal.value)
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(
+    notes=st.lists(
+        st.sampled_from(["", "far", '"far', 'far"', '"', '17" rim', '"a\nb"', '""']), min_size=3, max_size=6
+    ),
+    column=st.integers(0, 3),
+    separator=st.sampled_from(",;\t"),
+)
+def test_quote_marks_never_lose_a_row_in_silence(tmp_path_factory, notes, column, separator):
+    rows = [["speed", "x", "y"], *([str(10 + n), "1.5", "2"] for n in range(len(notes) - 1))]
+    notes[0] = notes[0] or "note"
+    lines = [separator.join([*row[:column], note, *row[column:]]) for row, note in zip(rows, notes, strict=True)]
+    with suppress(BadInput):
+        table = table_of(tmp_path_factory.getbasetemp(), "\n".join(lines))
+        if "speed" in table.names:  # else its reader says that the column is missing
+            assert table.numbers(table.names.index("speed"), "speed") == [int(row[0]) for row in rows[1:]]
 
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):

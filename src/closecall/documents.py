@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +15,8 @@ from pydantic_core import ErrorDetails
 
 from closecall.errors import BadInput
 from closecall.files import read_limited
-from closecall.settings import Source, cause_of
+from closecall.settings import Source, WrittenFloat, cause_of
+from closecall.units import MAYBE_THOUSANDS
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 32
@@ -33,6 +35,16 @@ class _Loader(yaml.CSafeLoader):
         tag = super().resolve(kind, value, implicit)
         is_odd_number = tag.endswith((":int", ":float")) and re.fullmatch(r"[-+]?0[\d_]+|.*:.*|.{100,}", value)
         return self.DEFAULT_SCALAR_TAG if is_odd_number or tag.endswith((":timestamp", ":value")) else tag
+
+    def construct_float(self, node: yaml.ScalarNode) -> float:
+        number = self.construct_yaml_float(node)
+        if MAYBE_THOUSANDS.fullmatch(node.value):
+            number = WrittenFloat(number)
+            number.text = node.value
+        return number
+
+
+_Loader.add_constructor("tag:yaml.org,2002:float", _Loader.construct_float)
 
 
 class Document:
@@ -112,8 +124,8 @@ class Document:
             has_tabs = isinstance(source, bytes) and re.search(rb"^ *\t", source, re.MULTILINE)
             hint = ". Indent with spaces, not tabs" if has_tabs else ""
             raise BadInput(f"{origin}{line}: not valid YAML: {error.problem}{hint}") from None
-        except yaml.YAMLError:
-            raise BadInput(f"{origin}: not UTF-8 text") from None
+        except (yaml.YAMLError, UnicodeError):
+            raise BadInput(f"{origin}: not UTF-8 text, or it holds a control character") from None
 
     @staticmethod
     def _check_depth(source: bytes | str, origin: str) -> None:
@@ -133,7 +145,10 @@ class Document:
                 pending += [((*place, n), item, item.start_mark.line) for n, item in enumerate(node.value)]
             elif isinstance(node, yaml.MappingNode):
                 seen = set()
+                _refuse_split_number(node, origin if root else f"{origin}, line {node.start_mark.line + 1}")
                 for key, item in node.value:
+                    if not isinstance(key, yaml.ScalarNode):
+                        raise BadInput(f"{origin}, line {key.start_mark.line + 1}: a key must be a plain word")
                     if str(key.value).lower() in seen:
                         raise BadInput(f"{origin}, line {key.start_mark.line + 1}: {key.value} is given twice")
                     seen.add(str(key.value).lower())
@@ -144,6 +159,16 @@ class Document:
                 self._own_paths.add(Path(node.value))
             else:
                 self._overridden_paths |= {Path(node.value), Path(node.value.rpartition(":")[0])} - {Path()}
+
+
+def _refuse_split_number(mapping: yaml.MappingNode, origin: str) -> None:
+    """YAML reads {min: 1,5} as a min of 1, and a key 5 that has no value."""
+    for (key, value), (next_key, next_value) in pairwise(mapping.value):
+        are_scalars = all(isinstance(node, yaml.ScalarNode) for node in (key, value, next_key))
+        text = f"{value.value},{next_key.value}" if are_scalars else ""
+        if mapping.flow_style and next_value.value == "" and re.fullmatch(r"[-+]?[\d.]+,\d[\d.eE+-]*", text):
+            advice = "Write a decimal point, and no separators of thousands"
+            raise BadInput(f"{origin}: {key.value}: the comma in {text} would split the number in two. {advice}")
 
 
 def _spelt_as_in(mapping: dict[Any, Any], key: str) -> str:

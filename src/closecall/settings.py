@@ -1,6 +1,7 @@
 """What all settings are built on: a strict model, the files that it names, and the wording of its refusals."""
 
 import difflib
+import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,9 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails, PydanticCustomError
 
+from closecall.files import full_path
+from closecall.units import MAYBE_THOUSANDS
+
 
 @dataclass(frozen=True)
 class Source:
@@ -27,6 +31,12 @@ class Source:
     overridden: Set[Path] = frozenset()  # those of overrides likewise
     stored: bool = False  # kept with results, so the files that they name may be gone
     confined_to: Path | None = None  # the only folder in which an override may name files
+
+
+class WrittenFloat(float):
+    """A number from a file, such as 1.000, with its text. Where a whole number is due, it may mean a thousand."""
+
+    text: str
 
 
 def source(info: ValidationInfo) -> Source:
@@ -59,8 +69,7 @@ class Settings(BaseModel):
                 context = {"key": str(key), "hint": suggest(name, list(fields))}
                 raise PydanticCustomError("unknown_key", "unknown key; {hint}", context)
             kind = fields[name].annotation
-            if isinstance(value, bool) and kind in (int, float, int | None, float | None):
-                raise PydanticCustomError("not_a_number", "expected a number, not yes or no", {"key": str(key)})
+            value = _checked_number(str(key), value, kind)
             matched[name] = value.lower() if isinstance(value, str) and value.lower() in _words(kind) else value
         return matched
 
@@ -68,6 +77,32 @@ class Settings(BaseModel):
         """Every file or folder that these settings name. Results record their hashes."""
         for _, value in self:
             yield from _files_in(value)
+
+
+def _checked_number(key: str, value: Any, kind: Any) -> Any:
+    """Refuses what pydantic would turn into a number that the user may not have meant. Reads 1e3 as a whole number."""
+    if isinstance(value, list) and get_origin(kind) in (list, tuple):
+        return [_checked_number(key, item, kind) for item in value]
+    if not isinstance(value, bool | str | WrittenFloat):
+        return value
+    types = _types(kind)
+    if not types & {int, float} or types & {bool, str, Any}:
+        return value
+    if isinstance(value, bool):
+        raise PydanticCustomError("not_a_number", "expected a number, not yes or no", {"key": key})
+    if float in types:
+        return value
+    text = value.text if isinstance(value, WrittenFloat) else value.strip()
+    if MAYBE_THOUSANDS.fullmatch(text):
+        small, large = float(text.replace(",", ".")), text[:-4] + text[-3:]
+        raise at(key, f"{text} is ambiguous: {small:g} or {large}? Write it without a point or a comma")
+    return float(text) if re.fullmatch(r"\d{1,3}(\.\d{1,6})?[eE]\+?\d", text) else value
+
+
+def _types(kind: Any) -> set[Any]:
+    """The plain types in an annotation, through its unions and lists."""
+    parts = get_args(kind)[:1] if get_origin(kind) is Annotated else get_args(kind)
+    return {found for part in parts for found in _types(part)} if parts else {kind}
 
 
 def _words(kind: Any) -> tuple[Any, ...]:
@@ -103,13 +138,13 @@ def named(default: str) -> BeforeValidator:
 def locate(path: Path | str, info: ValidationInfo) -> Path:
     """A path in a file counts from that file's folder; one in an override, from the working folder."""
     base = Path() if Path(path) in source(info).overridden else source(info).folder
-    return (base / Path(path).expanduser()).resolve()
+    return full_path(path, base)
 
 
 def _existing(path: Path, info: ValidationInfo) -> Path:
     found, written = locate(path, info), source(info)
     if (root := written.confined_to) and not (path.is_absolute() and path in written.in_file):
-        found = (root / path).resolve()
+        found = full_path(path, root)
         if not found.is_relative_to(root):
             raise ValueError(f"must lie inside {root}")
     if not found.exists() and not written.stored:

@@ -1,7 +1,9 @@
-"""The units that people write in the titles of columns."""
+"""How people write quantities: units in the titles of columns, and numbers with separators of thousands."""
 
 import math
 import re
+
+MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1.000 is one in English, and a thousand in German
 
 # Each of our units, with how many of another make one of it.
 _PER_OURS: dict[str, dict[str, float]] = {

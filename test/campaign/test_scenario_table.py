@@ -80,6 +80,9 @@ def test_the_studys_tables_agree_in_both_frames():
         (["20,5,4,2,1,5,10"], "7 whole numbers for 5 inputs. With decimal commas"),
         ([f"{HEADER},PED X", "20,-4,90,1.5,10,30"], "columns 1 and 6 both give ped_x"),
         ([f"{HEADER},seed", "20,-4,90,1.5,10,1.5"], "seed is 1.5"),
+        ([f"{HEADER},seed", "20,-4,90,1.5,10,999", "20,-4,90,1.5,10,1.000"], "line 3: seed is '1.000': 1 or 1000"),
+        ([f"{HEADER},note", "20,-4,90,1,5,10,"], "line 2: the note is a bare 10"),
+        ([f"{HEADER},note", '80,-4,90,1.4,8,"far away', "21,-2.4,40,2.5,25,near"], "line 2: a quote mark is never"),
     ],
 )
 def test_a_likely_misreading_is_refused_with_its_cause(tmp_path, lines, message):

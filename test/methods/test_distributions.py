@@ -4,19 +4,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 from support.paths import CONFIG
+from support.results import campaign as run_campaign
 
 from closecall import BadInput, Input
 from closecall.campaign.file import as_yaml, load_campaign
 from closecall.campaign.plan import Plan
-from closecall.methods.distributions import Mixture, read_histogram
+from closecall.methods.distributions import Mixture
 from closecall.methods.estimate.space import Marginal
+from closecall.methods.histograms import read_histogram
 
 BINS = "low,high,count\n5,10,1\n10,15,2\n20,25,1\n"
 
 
-def histogram(tmp_path, text):
+def histogram(tmp_path, text, span=(0, 40)):
     (tmp_path / "speeds.csv").write_text(text, newline="")
-    return read_histogram(tmp_path / "speeds.csv", "m/s")
+    return read_histogram(tmp_path / "speeds.csv", "m/s", span)
 
 
 def speeds(distribution):
@@ -68,11 +70,41 @@ def test_one_column_is_measurements(tmp_path):
         ("low,high,count\n5,10,0\n", "every count is zero"),
         ("low (km/h),high,count\n18,36,1\n", "same unit"),
         ("speed\n3\n4\n", "measurements"),
+        (BINS + "25,9999,1\n", "line 5: the bin is far wider"),
+        ("low,high,count\n2.5,5,950\n5,7.5,1.200\n", "line 3: count is '1.200': 1.2 or 1200"),
+        ("speed\n" + "12\n13\n14\n0\n" * 9, "line 5: 9 measurements are exactly 0"),
+        ("speed\n" + "50\n60\n" * 10, "0 of the 20 measurements are in 0 to 40.* is it in m/s"),
     ],
 )
 def test_a_faulty_histogram_is_refused(tmp_path, text, words):
     with pytest.raises(BadInput, match=words):
         histogram(tmp_path, text)
+
+
+WALKING = np.random.default_rng(0).normal(1.4, 0.2, 200).round(2).tolist()
+
+
+@pytest.mark.parametrize("strays", [[70], [-999], [9999, 9999], [0], [3.4e38], [4.9], [5], [0.5, 4, 70, -1]])
+def test_a_stray_measurement_weighs_no_more_than_any_other(tmp_path, strays):
+    def truncated(values):
+        read = histogram(tmp_path, "\n".join(map(str, ["speed", *values])), (0.5, 5))
+        return read.cdf(np.linspace(0.5, 5, 91)) - read.cdf(0.5)
+
+    inside = sum(0.5 <= value <= 5 for value in strays)
+    clean, spoilt = truncated(WALKING), truncated(WALKING + strays)
+    assert spoilt[-1] == pytest.approx((200 + inside) / (200 + len(strays)))
+    assert spoilt / spoilt[-1] == pytest.approx(clean, abs=inside / 200 + 1e-9)
+
+
+def test_a_tracking_error_leaves_the_probability_as_it_is(tmp_path):
+    sets = "detector=none", "brakes=none", "method={name: estimate, design: monte_carlo}", "budget.runs=500"
+    fixed = "ped_x: 40, ped_y: -4, ped_orient: 90, car_speed: 13"
+    found = []
+    for name, values in ("clean", WALKING), ("spoilt", [*WALKING, 70]):
+        (file := tmp_path / f"{name}.csv").write_text("\n".join(map(str, values)))
+        inputs = f"inputs={{{fixed}, ped_speed: {{min: 0.5, max: 5, distribution: {{name: histogram, file: {file}}}}}}}"
+        found.append(run_campaign(tmp_path / name, *sets, inputs).summary["failures"])
+    assert found[0] == found[1] > 450
 
 
 def test_the_kinds_of_a_campaign_file():

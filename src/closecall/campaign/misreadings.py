@@ -5,9 +5,11 @@ import numpy as np
 from closecall.arrays import Floats
 from closecall.errors import BadInput
 from closecall.scene.inputs import InputSpec
+from closecall.table_rows import as_number
 from closecall.tables import Table
 
 RUNNING = 3  # m/s; in km/h, a stroll
+NOTES = ("note", "notes", "comment", "comments", "remark", "remarks", "description")  # titles of columns of words
 
 
 def refuse_implausible(
@@ -20,7 +22,7 @@ def refuse_implausible(
         return
     row = int(outside[0])
     cell, read = table.rows[row][column], f"{values[row]:g}"
-    value = cell if f"{float(cell.replace(',', '.')):g}" == read else f"{cell} (read as {read})"
+    value = cell if f"{as_number(cell):g}" == read else f"{cell} (read as {read})"
     limits = f"{'the campaign’s' if given else 'the plausible'} {low:g} to {high:g} {spec.unit}".strip()
     hint = ""
     if spec.unit == "m/s" and values[row] > high and not table.unit_of(column):
@@ -36,11 +38,22 @@ def _far_around(spec: InputSpec) -> tuple[float, float]:
 
 
 def refuse_split_decimals(table: Table, inputs: int) -> None:
-    """Without a header, further columns are ignored, and the halves of 1,5 could pass for two of them."""
-    has_points = any("." in cell or "," in cell for row in table.rows for cell in row)
-    if table.separator == "," and len(table.rows[0]) > inputs and not has_points:
-        cause = f"{len(table.rows[0])} whole numbers for {inputs} inputs"
-        raise table.refuse(0, f"{cause}. With decimal commas, separate by semicolons; else add a header")
+    """The halves of 1,5 pass for two values if there is room for one more: in an empty note, or with no header."""
+    if table.separator != ",":
+        return
+    advice = "With decimal commas, separate by semicolons"
+    if not table.names:
+        if len(table.rows[0]) > inputs and not any(map(_has_decimals, table.rows)):
+            cause = f"{len(table.rows[0])} whole numbers for {inputs} inputs"
+            raise table.refuse(0, f"{cause}. {advice}; else add a header")
+    elif (last := table.names[-1]) in NOTES:
+        for index, row in enumerate(table.rows):
+            if len(row) == len(table.names) and row[-1].isdigit() and not _has_decimals(row):
+                raise table.refuse(index, f"the {last} is a bare {row[-1]}: have the values moved by one? {advice}")
+
+
+def _has_decimals(row: list[str]) -> bool:
+    return any("." in cell or "," in cell for cell in row)
 
 
 def refuse_radians(table: Table, name: str, spec: InputSpec, angles: Floats) -> None:

@@ -28,8 +28,7 @@ def read_scenarios(
     table = read_table(path)
     if "crowding_dist" in table.names:
         table = _scenarios_in_log(table)
-    if not table.names:
-        misreadings.refuse_split_decimals(table, len(specs))
+    misreadings.refuse_split_decimals(table, len(specs))
     try:
         return _columns(table, frame, specs, given), _seeds(table)
     except BadInput as error:
@@ -97,7 +96,7 @@ def _column_of(table: Table, name: str, position: int, frame: str) -> int | None
 def _seeds(table: Table) -> Ints | None:
     if "seed" not in table.names:
         return None
-    seeds = np.array(table.numbers(table.names.index("seed"), "seed"))
+    seeds = np.array(table.numbers(table.names.index("seed"), "seed", often_whole=True))
     for row in np.flatnonzero((seeds != np.floor(seeds)) | (seeds < 0) | (seeds >= 2**32)).tolist():
         raise table.refuse(row, f"seed is {seeds[row]:g}, not a whole number from 0 to {2**32 - 1}")
     return seeds.astype(np.int64)

@@ -60,9 +60,9 @@ class Histogram(Kind):
     file: NamedFile = Field(description="A CSV with the columns low, high and count, or one column of measurements")
 
     def build(self, low: float, high: float, unit: str) -> Any:
-        from closecall.methods.distributions import read_histogram
+        from closecall.methods.histograms import read_histogram
 
-        return read_histogram(self.file, unit)
+        return read_histogram(self.file, unit, (low, high))
 
 
 Part = Annotated[Uniform | Normal | Lognormal | Histogram, Field(discriminator="name"), named("")]
