@@ -58,6 +58,8 @@ def test_one_column_is_measurements(tmp_path):
     measured = np.random.default_rng(0).normal(12, 2, 2000)
     read = histogram(tmp_path, "speed\n" + "\n".join(f"{value:.2f}" for value in measured))
     assert (read.mean(), read.std()) == pytest.approx((measured.mean(), measured.std()), rel=0.02)
+    noted = histogram(tmp_path, "speed,remarks\n" + "\n".join(f"{value:.2f},dry" for value in measured))
+    assert noted.mean() == read.mean()
 
 
 @pytest.mark.parametrize(
@@ -70,6 +72,7 @@ def test_one_column_is_measurements(tmp_path):
         ("low,high,count\n5,10,0\n", "every count is zero"),
         ("low (km/h),high,count\n18,36,1\n", "same unit"),
         ("speed\n3\n4\n", "measurements"),
+        ("speed\n" + "1,5\n1,25\n" * 10, "line 2: is the comma a decimal mark"),
         (BINS + "25,9999,1\n", "line 5: the bin is far wider"),
         ("low,high,count\n2.5,5,950\n5,7.5,1.200\n", "line 3: count is '1.200': 1.2 or 1200"),
         ("speed\n" + "12\n13\n14\n0\n" * 9, "line 5: 9 measurements are exactly 0"),

@@ -8,6 +8,7 @@ from scipy import stats
 
 from closecall.arrays import Flags, Floats
 from closecall.errors import BadInput
+from closecall.table_rows import has_numbers
 from closecall.tables import Table, read_table
 
 _COLUMNS = {
@@ -28,8 +29,16 @@ def read_histogram(path: Path, unit: str, span: Span = (-np.inf, np.inf)) -> Any
     `span` is the input's range, which truncates the result later.
     """
     table = read_table(path)
-    read = _bin_measurements if len(table.names or table.rows[0]) == 1 else _read_bins
+    read = _bin_measurements if _has_one_column(table) else _read_bins
     return stats.rv_histogram(read(table, unit, span), density=False)
+
+
+def _has_one_column(table: Table) -> bool:
+    """Columns of notes may follow it."""
+    if not table.names and table.separator == "," and max(map(len, table.rows)) == 2:
+        advice = "Save measurements with decimal points; for bins, give low, high and count"
+        raise table.refuse(0, f"is the comma a decimal mark, or does it separate two columns? {advice}")
+    return not any(has_numbers(row[1:]) for row in table.rows)
 
 
 def _bin_measurements(table: Table, unit: str, span: Span) -> tuple[Floats, Floats]:
