@@ -170,7 +170,7 @@ def load_case(file: Path) -> Case:
 
 def load_cases(place: Path) -> dict[Path, Case]:
     """One case, or all in a folder in the order of their steps."""
-    files = sorted(place.glob("*.json")) if place.is_dir() else [place]
+    files = sorted(place.glob("*.[jJ][sS][oO][nN]")) if place.is_dir() else [place]
     if not files:
         raise BadInput(f"{place}: it holds no case (*.json)")
     return dict(sorted(((file, load_case(file)) for file in files), key=lambda item: item[1].step))
