@@ -1,6 +1,6 @@
 """Gathers the settings that have no effect in a campaign, from its parts and from how they are combined."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Set
 from typing import TYPE_CHECKING
 
 from closecall.campaign.inputs import Range
@@ -31,6 +31,13 @@ def _unused(campaign: "Campaign", topics: set[str]) -> Iterator[Unused]:
         sensor_keys = campaign.sensor_keys().union(*(uses.BY_TOPIC.get(topic, ()) for topic in topics))
         yield from below(("sensors",), uses.unused_sensor_keys(sensor_keys))
         yield from campaign.unused_by_scene(sensor_keys)
+        if not _draws_at_random(campaign, sensor_keys):
+            yield from unused(["seed"], "the scenarios are listed, and no part of this campaign has noise")
+
+
+def _draws_at_random(campaign: "Campaign", sensor_keys: Set[str]) -> bool:
+    has_noise = campaign.perception() or campaign.needs_graph() or uses.sensors_at_work(sensor_keys)
+    return campaign.method.name != "table" or bool(has_noise)
 
 
 def _unused_by_method(campaign: "Campaign") -> Iterator[Unused]:

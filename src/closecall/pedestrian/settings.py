@@ -13,6 +13,7 @@ from closecall.scene.inputs import InputSpec
 from closecall.scene.settings import Part, SceneSettings
 from closecall.scene.stack import ExternalControl, ExternalDetector
 from closecall.scene.unused import Unused, is_changed, unused
+from closecall.sensors.uses import sensors_at_work
 from closecall.settings import Settings, at, named
 
 if TYPE_CHECKING:
@@ -222,8 +223,7 @@ class CrossingSettings(PedestrianSettings):
 
     def _unused_of_bodies(self, sensor_keys: Set[str]) -> Iterator[Unused]:
         yield from super()._unused_of_bodies(sensor_keys)
-        # A sensor's range noise acts exactly if our model of that sensor is at work.
-        sensing = {name for name in ("radar", "camera", "lidar") if f"{name}.range_noise" in sensor_keys}
+        sensing = sensors_at_work(sensor_keys)
         if not sensing:
             reason = "parked cars only hide the pedestrian from sensors, and no part of this campaign reads one"
             yield from unused(["parked_cars"], reason, "test a detector that does")

@@ -7,7 +7,7 @@ from closecall.sensors.settings import Camera, Lidar, ObjectSensor, Radar, Senso
 
 TRUTH, DETECTIONS = "ground_truth", "detections"
 RADAR, CAMERA, LIDAR = "sensors/radar/objects", "sensors/camera/objects", "sensors/lidar/points"
-TF, ODOMETRY, MARKERS = "/tf", "odometry", "markers"
+TF, TF_STATIC, ODOMETRY, MARKERS = "/tf", "/tf_static", "odometry", "markers"
 SENSOR_TOPICS = {"radar": RADAR, "camera": CAMERA, "lidar": LIDAR}
 
 
@@ -32,14 +32,21 @@ MEASURING = {
 FRAMES = _BASE.union(*(keys_of(sensor, "frame", "x", "y", "yaw") for sensor in _MODELS))
 # These relate a pixel to the ground.
 PINHOLE = keys_of("camera", "z", "field_of_view", "image_width", "image_height")
+_MOUNTS = FRAMES - {"map_frame"} | {f"{sensor}.z" for sensor in _MODELS}
 BY_TOPIC = {
     **dict.fromkeys((TRUTH, DETECTIONS, MARKERS), frozenset(("map_frame",))),
     RADAR: MEASURING["radar"] | {"radar.frame"},
     CAMERA: MEASURING["camera"] | {"camera.frame"},
     LIDAR: MEASURING["lidar"] | {"lidar.frame", "lidar.layout"},
-    TF: FRAMES | {f"{sensor}.z" for sensor in _MODELS},
+    TF: _MOUNTS | {"map_frame"},
+    TF_STATIC: _MOUNTS,
     ODOMETRY: _BASE,
 }
+
+
+def sensors_at_work(used: Set[str]) -> set[str]:
+    """The sensors whose models measure, given the keys that are used."""
+    return {sensor for sensor, keys in MEASURING.items() if keys <= used}
 
 
 def unused_sensor_keys(used: Set[str]) -> Iterator[Unused]:
@@ -51,7 +58,7 @@ def unused_sensor_keys(used: Set[str]) -> Iterator[Unused]:
         topics = " or ".join(topic for topic, keys in BY_TOPIC.items() if key in keys)
         if key in MEASURING.get(sensor, ()):
             reason = f"no part of this campaign reads the {sensor}"
-            remedy = f"test a detector that does, or a stack that subscribes to {topics}"
+            remedy = f"test a detector that does, or a stack that subscribes to {SENSOR_TOPICS[sensor]}"
         elif topics:
             reason = f"it shows only on {topics}, which no stack of yours reads here"
             remedy = "record that topic with record.topics and engine: ros"

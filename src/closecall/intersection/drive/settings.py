@@ -72,6 +72,12 @@ class IntersectionSettings(SceneSettings):
         keys = {str(key).lower(): str(value).lower() for key, value in given.items()} if isinstance(given, dict) else {}
         return given | {"road": {}} if keys.get("name") == "carla" and "road" not in keys else given
 
+    @field_validator("method", mode="before", check_fields=False)
+    @classmethod
+    def _needs_no_name(cls, given: Any) -> Any:
+        """Only a table drives a ladder, so options without a name are a table's."""
+        return {"name": "table", **given} if isinstance(given, dict) else given
+
     @model_validator(mode="after")
     def _fits(self) -> Self:
         if getattr(self, "method").name != "table":  # noqa: B009  (a key of the campaign that this is joined with)
