@@ -50,11 +50,11 @@ def test_some_false_alarms_fail_only_a_stricter_limit(tmp_path):
         assert results.brakes_too_readily == is_too_many
 
 
-@pytest.mark.parametrize(("runs", "status"), [(2, 0), (3, 1)])
-def test_too_few_chances_for_a_false_alarm_are_named(tmp_path, runs, status):
+@pytest.mark.parametrize(("runs", "too_many"), [(2, False), (3, True)])
+def test_too_few_chances_for_a_false_alarm_are_named(tmp_path, runs, too_many):
     results = random_campaign(tmp_path / "out", runs, *FAR, *plugged(tmp_path, "Phantom"))
-    assert results.exit_status(fail_on_failure=True) == status
-    assert ("False alarms were hardly tested" in closing_summary(results)) == (status == 0)
+    assert results.brakes_too_readily == too_many
+    assert ("False alarms were hardly tested" in closing_summary(results)) != too_many
 
 
 @pytest.mark.parametrize("scene", ["cpna", "cpla"])

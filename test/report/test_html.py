@@ -123,15 +123,33 @@ def test_a_search_shows_no_share_of_failures(tmp_path):
 
 
 def test_errors_and_missing_runs_never_leave_it_green(tmp_path, show):
-    far = "inputs.ped_y=-15", "inputs.ped_speed=1", "inputs.car_speed=[15,25]"
-    page = show(random_campaign(tmp_path / "clean", 10, *far))
+    in_the_lane = "inputs={ped_x: 50, ped_y: 0, ped_speed: 0, car_speed: [8, 12]}"
+    page = show(random_campaign(tmp_path / "clean", 10, in_the_lane))
     assert page.get_attribute("header", "class") == "pass"
     assert page.inner_text("#cases h2") == "The closest calls"
+    far = "inputs.ped_y=-30", "inputs.ped_speed=1", "inputs.car_speed=[15,25]"
+    page = show(random_campaign(tmp_path / "harmless", 10, *far))
+    assert (page.get_attribute("header", "class"), page.inner_text("h1")) == ("untested", "Nothing was tested 0 errors")
     for name, above in ("some", 20), ("all", 0):
         detector = *plugged(tmp_path, "Brittle"), f"detector.options.above={above}"
         broken = random_campaign(tmp_path / name, 10, *far, *detector)
         assert show(broken).inner_text("h1") == f"No verdict {broken.summary['errors']} errors"
     assert show(campaign(tmp_path / "stopped", stop=lambda: True)).inner_text("h1") == "No verdict 0 errors unfinished"
+
+
+def test_what_no_run_could_tell_is_shown_as_unknown(tmp_path, show):
+    def tiles(results):
+        return {
+            it.inner_text().split("\n")[0]: it.locator("dd").inner_text()
+            for it in show(results).locator(".tiles div").all()
+        }
+
+    no_brakes = campaign(tmp_path / "no brakes", "method=table", A_HIT, "detector=mock", "brakes=none")
+    assert tiles(no_brakes)["avoidable"] == "unknown"
+    assert 'name="avoidable" value="unknown"' in (no_brakes.folder / "junit.xml").read_text()
+    only_hits = tiles(campaign(tmp_path / "only hits", "method=table", A_HIT))
+    assert (only_hits["avoidable"], only_hits["false alarms"]) == ("0", "unknown")
+    assert set(tiles(campaign(tmp_path / "stopped", stop=lambda: True)).values()) == {"0", "unknown"}
 
 
 def test_names_stay_text(tmp_path, show):

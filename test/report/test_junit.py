@@ -16,11 +16,11 @@ def test_failures_are_kept_apart_from_errors(tmp_path):
     listed = [
         {"failure": "fail", "error": "error"}[case[0].tag] if len(case) else "pass" for case in suite.iter("testcase")
     ]
-    assert listed == verdicts
+    assert listed == [*verdicts, "fail"]  # the last stands for a detector that never saw anybody
     assert set(verdicts) == {"pass", "fail", "error"}
     assert [int(suite.get(name)) for name in ("tests", "failures", "errors")] == [
-        30,
-        *map(verdicts.count, ["fail", "error"]),
+        31,
+        *map(listed.count, ["fail", "error"]),
     ]
     assert "too fast" in suite.find("testcase/error").get("message")
     assert f"closecall replay {results.folder} {verdicts.index('fail')}" in suite.find("testcase/failure").text

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from closecall.campaign.bags import Shelf
+from closecall.campaign.harmless import why_harmless
 from closecall.campaign.plan import Plan
 from closecall.campaign.runs import Ask, Engine, Runs, Scenarios
 from closecall.campaign.store import Store
@@ -33,6 +34,17 @@ class Loop:
 
         `start` is called when a run is first missing. A resume that does not fit is refused before that.
         """
+        if not self._run_all(start):
+            return False
+        counts, scene, cause = self._totals.counts, self._plan.scene, None
+        if counts["runs"] and not counts["failures"] and not counts["errors"] and "at_risk" not in scene.values:
+            cause = why_harmless(scene, self._store, self._stop)
+            if self._stop():
+                return False
+        self._store.note(harmless=cause)
+        return True
+
+    def _run_all(self, start: Callable[[], Engine]) -> bool:
         plan, done, engine = self._plan, 0, None
         while done != plan.runs and len(points := plan.method.ask()):
             scenarios = plan.scenarios(points[: None if plan.runs is None else plan.runs - done], done)

@@ -1,6 +1,6 @@
 """A results folder, opened for reading."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +9,14 @@ from closecall.campaign.cells import worst_distinct
 from closecall.campaign.file import RESOLVED_NAME, load_campaign
 from closecall.campaign.runs import Runs
 from closecall.campaign.settings import Campaign
+from closecall.campaign.silence import Silence
 from closecall.campaign.store import FORMAT_VERSION, Store
 from closecall.campaign.totals import Totals
-from closecall.pedestrian.settings import PythonDetector
+from closecall.pedestrian.settings import PedestrianSettings, PythonDetector
 
 MOST_CAUSES = 20  # of errors, in the summary
 FEWEST_CHANCES = 5  # false alarms are a share of at least this many runs, so that one in one is not "always"
+ALL_UNTESTED, NO_COLLISION_COURSE = "all_untested", "no_collision_course"  # why a campaign tested nothing
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,18 @@ class Results:
         return self.summary.get("too_many_false_alarms", False)
 
     @property
+    def unknown_counts(self) -> list[str]:
+        """The keys of the summary that are 0 only because no run could tell."""
+        summary, unknown = self.summary, []
+        if summary["errors"] + summary["untested"] == summary["runs"]:
+            unknown += ["distinct_failures", "collisions", "obstacle_collisions", "avoidable", "unavoidable"]
+        elif summary["failures"] and summary.get("avoidability_unknown") == summary["failures"]:
+            unknown += ["avoidable", "unavoidable"]
+        if summary.get("needed_no_braking") == 0:
+            unknown += ["false_alarms", "too_many_false_alarms"]
+        return [key for key in unknown if key in summary]
+
+    @property
     def completed_by_retry(self) -> int:
         return sum(map(len, self.summary["retry_causes"].values()))
 
@@ -57,7 +71,16 @@ class Results:
     def exit_status(self, *, fail_on_failure: bool = False) -> int:
         if not self.is_whole:
             return 3
-        return int(fail_on_failure and (self.summary["failures"] > 0 or self.brakes_too_readily))
+        return int(fail_on_failure and bool(self.summary["verdict"] == "fail" or self.summary["tested_nothing"]))
+
+
+def _verdict_of_campaign(summary: dict[str, Any]) -> str:
+    """Only `pass` may be shown green."""
+    if any(summary.get(key) for key in ("failures", "too_many_false_alarms", "blind", "never_braked")):
+        return "fail"
+    if summary["errors"] or not summary["finished"]:
+        return "error"
+    return "untested" if summary["tested_nothing"] or summary["untested"] else "pass"
 
 
 def read_results(folder: Path) -> Results:
@@ -76,13 +99,23 @@ class ResultsReader:
         self.campaign = load_campaign(self._folder / RESOLVED_NAME, stored=True)
         self.objectives = tuple(store.fact("objectives"))
         self._totals, self._worst = Totals(self.objectives), store.between(0, 0)
+        self._seeing, self._braking = Silence(), Silence()
 
     def add(self, chunk: Runs) -> None:
         self._totals.add(chunk)
         self._worst = worst_distinct(Runs.joined([self._worst, chunk[chunk.failed]]), self.campaign.ranges())
+        in_view, detected = chunk.column("in_plain_view") == 1, chunk.column("detection") == 1
+        self._seeing.add(chunk.run[in_view], detected[in_view])
+        # Brakes are not to blame for what a detector kept from them, and a run that was cut short proves nothing.
+        had_to_brake = in_view & (detected | (self.campaign.perception() is None)) & ~chunk.untested
+        had_to_brake &= (chunk.column("at_risk") == 1) & (chunk.column("hit_obstacle") == 0)
+        reacted = (chunk.column("braked") == 1) | (chunk.column("collision") == 0)
+        self._braking.add(chunk.run[had_to_brake], reacted[had_to_brake])
 
     def results(self) -> Results:
         summary = self._of_any_scene() | self._of_this_scene() | {"distinct_failures": len(self._worst)}
+        summary |= self._of_silence() | {"tested_nothing": self._why_nothing_was_tested(summary)}
+        summary["verdict"] = _verdict_of_campaign(summary)
         summary |= self._store.fact("findings", {})
         summary.pop("maps", None)  # thousands of numbers, for an estimate's plots alone
         settings, front = self._store.fact("campaign"), self._totals.front()
@@ -97,7 +130,7 @@ class ResultsReader:
             "format": FORMAT_VERSION,
             "finished": stopped is None,
             "stopped": stopped,
-            **{name: totals.counts[name] for name in ("runs", "failures", "errors", "retried")},
+            **{name: totals.counts[name] for name in ("runs", "failures", "errors", "untested", "retried")},
             "wall_seconds": store.fact("wall_seconds", 0.0),
             "simulated_seconds": round(totals.simulated_seconds, 6),
             "method": self.campaign.method.name,
@@ -115,6 +148,10 @@ class ResultsReader:
         summary: dict[str, Any] = {}
         if "collision" in measured:
             summary["collisions"] = counts["collisions"]
+        if "hit_obstacle" in measured:
+            summary["obstacle_collisions"] = counts["obstacle_collisions"]
+        if "at_risk" in measured:
+            summary["at_risk"] = counts["at_risk"]
         if "false_alarm" in measured and campaign.control():
             alarms, chances = counts["false_alarms"], counts["needed_no_braking"]
             too_many = alarms / max(chances, FEWEST_CHANCES) > campaign.false_alarm_limit
@@ -124,4 +161,27 @@ class ResultsReader:
             summary |= known | {"avoidability_unknown": counts["failures"] - sum(known.values())}
         if stacks := campaign.external_stacks():
             summary |= {"latency": max(stack.latency for stack in stacks), "response_time": self._totals.response_time}
+        return summary
+
+    def _why_nothing_was_tested(self, summary: dict[str, Any]) -> str | None:
+        """Never said of a campaign with errors or missing runs, since any of those might have been a test."""
+        if summary["failures"] or summary["errors"] or not summary["finished"]:
+            return None
+        if summary["untested"] == summary["runs"]:
+            return ALL_UNTESTED
+        return NO_COLLISION_COURSE if summary.get("at_risk") == 0 else self._store.fact("harmless")
+
+    def _of_silence(self) -> dict[str, Any]:
+        """Of a real detector and of external brakes. The mock is blind by design, and our brakes need no wiring."""
+        campaign, seeing, braking = self.campaign, self._seeing, self._braking
+        summary: dict[str, Any] = {}
+        if not isinstance(campaign, PedestrianSettings) or "in_plain_view" not in self._store.value_names:
+            return summary
+        if campaign.detector.name not in ("mock", "none"):
+            keeps_state = campaign.detector.name != "reference"  # ours starts afresh in each run
+            blind = seeing.total() or (seeing.long_stretch() if keeps_state else None)
+            summary |= {"in_plain_view": seeing.chances, "overlooked": seeing.missed, "blind": blind and asdict(blind)}
+        if campaign.brakes.name == "external" and campaign.rule != "undetected":
+            idle = braking.total() or braking.long_stretch()
+            summary |= {"had_to_brake": braking.chances, "never_braked": idle and asdict(idle)}
         return summary

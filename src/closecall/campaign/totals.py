@@ -39,11 +39,15 @@ class Totals:
         marks = {
             "failures": failed,
             "errors": runs.errored,
+            "untested": runs.untested,
+            "at_risk": failed | (runs.passed & (runs.column("at_risk") == 1)),
+            "obstacle_collisions": runs.column("hit_obstacle") == 1,
             "collisions": runs.column("collision") == 1,
             "avoidable": failed & (avoidable == 1),
             "unavoidable": failed & (avoidable == 0),
             "false_alarms": false_alarm,
-            "needed_no_braking": false_alarm | (runs.passed & (runs.column("braked") != 1)),
+            "needed_no_braking": false_alarm
+            | (runs.passed & (runs.column("braked") != 1) & (runs.column("false_alarm") == 0)),
             "retried": runs.retries > 0,
             "timed": np.isfinite(response),
         }

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
+from closecall.pedestrian import obstacles
 from closecall.pedestrian.motion import WALKER
 from closecall.scene import noise
-from closecall.scene.actors import COLUMNS, KIND, PEDESTRIAN, Actors, X, Y, out_of_frame
+from closecall.scene.actors import CAR, COLUMNS, EGO, KIND, LENGTH, PEDESTRIAN, Actors, X, Y, out_of_frame
 from closecall.sensors.objects import Model, Pose
 from closecall.sensors.tracker import HITS, Tracks, correct
 
@@ -20,6 +21,18 @@ def mock_detects(seed: int) -> bool:
 
 def true_pedestrian(actors: Actors, seen: bool) -> Actors:
     return actors[WALKER : WALKER + int(seen)]
+
+
+def all_that_matters(actors: Actors) -> Actors:
+    """Perfect perception: the pedestrian, and the point at which the car's front would meet a body in its way."""
+    blocked_at = obstacles.blocked_at(actors)
+    if blocked_at == math.inf:
+        return true_pedestrian(actors, True)
+    reported = np.zeros((2, COLUMNS))
+    for column in range(COLUMNS):
+        reported[0, column] = actors[WALKER, column]
+    reported[1, KIND], reported[1, X], reported[1, Y] = CAR, blocked_at + actors[EGO, LENGTH] / 2.0, actors[EGO, Y]
+    return reported
 
 
 def fuse(tracks: Tracks, objects: Actors, age: float, pose: Pose, model: Model) -> Tracks:

@@ -7,7 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from closecall.arrays import Floats
-from closecall.pedestrian import brakes, contact, detectors, ending, motion, objectives, published
+from closecall.pedestrian import (
+    brakes,
+    contact,
+    detectors,
+    ending,
+    motion,
+    objectives,
+    obstacles,
+    plain_view,
+    published,
+    unbraked,
+)
 from closecall.scene import actors as actor_steps
 from closecall.scene import actuator, boxes, clock, noise
 from closecall.scene.actors import COLUMNS, EGO, Actors, mounted
@@ -17,7 +28,7 @@ from closecall.sensors import objects, tracker
 
 STEP_MODULES = (
     *(actor_steps, actuator, boxes, clock, noise, objects, tracker),
-    *(brakes, contact, detectors, ending, motion, objectives, published),
+    *(brakes, contact, detectors, ending, motion, objectives, obstacles, plain_view, published, unbraked),
 )
 BLIND, MOCK, PERFECT, REFERENCE = range(4)
 
@@ -29,6 +40,7 @@ class Setup(NamedTuple):
     confirm_after: int
     radar: objects.Model
     camera: objects.Model
+    camera_view: plain_view.View
     has_brakes: bool
     brake: brakes.Brake
 
@@ -52,7 +64,7 @@ def _run(plan: Floats, seed: int, setup: Setup, history: Floats, sample: Actors,
     objectives.begin(tally, actors, rules)
     if rules.sampled:
         objectives.observe_sample(tally, sample, lines, rules)
-    seen = setup.detector == PERFECT or (setup.detector == MOCK and detectors.mock_detects(seed))
+    seen = setup.detector == MOCK and detectors.mock_detects(seed)
     tracks = tracker.no_tracks()
     tick, earlier, time, moved, bites_at, command = 0, 0.0, 0.0, 0.0, math.inf, 0.0
     while True:
@@ -61,14 +73,21 @@ def _run(plan: Floats, seed: int, setup: Setup, history: Floats, sample: Actors,
             tracks = _sense_and_fuse(tracks, history, setup.radar, seed, tick)
             tracks = _sense_and_fuse(tracks, history, setup.camera, seed, tick)
             reported = detectors.confirmed_pedestrians(tracks, setup.confirm_after)
+            if not tally[objectives.IN_PLAIN_VIEW]:
+                objectives.observe_view(tally, plain_view.shows_pedestrian(setup.camera_view, actors), time, rules)
+        elif setup.detector == PERFECT:
+            reported = detectors.all_that_matters(actors)
         else:
             reported = detectors.true_pedestrian(actors, seen)
         ttc = NO_DANGER if setup.detector == MOCK else contact.time_to_collision(actors[EGO], reported)
         objectives.observe_motion(tally, before, actors, earlier, time - earlier, lines, rules)
+        if lines.blocked_at < math.inf:
+            objectives.observe_obstacle(tally, before, actors, lines.blocked_at)
         objectives.observe_tick(tally, actors, time, command, reported, ttc)
         moved = ending.last_moved(actors, time, moved)
         if ending.is_over(lines, sample if period else actors, time, moved, 0.0):
-            objectives.conclude(tally, actors, time, rules)
+            objectives.conclude(tally, actors, time, lines, rules)
+            objectives.conclude_risk(tally, plan, profile, actors, time, lines, rules)
             return time
         if setup.has_brakes:
             bites_at, command = brakes.command(setup.brake, bites_at, command, time, actors[EGO], reported)

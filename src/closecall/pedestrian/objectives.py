@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from closecall.pedestrian import motion
 from closecall.pedestrian.contact import STANDSTILL, reach, time_to_contact
-from closecall.pedestrian.ending import HORIZON, Lines, is_beyond, overruns
+from closecall.pedestrian.ending import HORIZON, Lines, is_beyond, is_pedestrian_clear, overruns
 from closecall.pedestrian.motion import WALKER
 from closecall.pedestrian.published import AWA_CAP, AWA_FAR, AWA_HALF_WIDTH, AWA_NEAR, DISTANCE_CAP, zone_distance
+from closecall.pedestrian.unbraked import would_touch
 from closecall.scene.actors import EGO, VX, VY, YAW, Actors, X, Y
 from closecall.scene.base import NO_DANGER
 from closecall.scene.boxes import entry_time, least_distance, signed_distance
@@ -20,11 +22,14 @@ OBJECTIVES = ("min_dist", "min_ttc", "min_dist_awa")
 VALUES = (
     *(*OBJECTIVES, "margin", "detection", "collision", "impact_speed"),
     *("reported_ttc", "warning_time", "braked", "false_alarm", "avoidable"),
+    *("hit_obstacle", "at_risk", "in_plain_view", "untested"),
 )
 MIN_DIST, MIN_TTC, MIN_DIST_AWA, MARGIN, DETECTION, COLLISION, IMPACT_SPEED = range(7)
 REPORTED_TTC, WARNING_TIME, BRAKED, FALSE_ALARM, AVOIDABLE = range(7, 12)
-CLEARANCE, SEEN_SINCE, SEEN_LAST, SEEN_TICKS, SAMPLES_ENDED, START_X, START_SPEED, BRAKED_AT = range(12, 20)
-TALLY_COLUMNS = 20
+HIT_OBSTACLE, AT_RISK, IN_PLAIN_VIEW, UNTESTED = range(12, 16)
+CLEARANCE, SEEN_SINCE, SEEN_LAST, SEEN_TICKS, SAMPLES_ENDED, START_X, START_SPEED, BRAKED_AT = range(16, 24)
+OBSTACLE_GAP, LAST_OUT_OF_VIEW, COMMANDED = range(24, 27)
+TALLY_COLUMNS = 27
 
 CONTACT, LATE_DETECTION, UNDETECTED = range(3)
 AWA_CENTRE, AWA_HALF_LENGTH = (AWA_NEAR + AWA_FAR) / 2, (AWA_FAR - AWA_NEAR) / 2
@@ -33,6 +38,7 @@ CHORDS_WITHIN = 10.0  # m along x; farther away one chord does, which strays 3 m
 MATCH_WITHIN, MATCH_SHARE = 1.5, 0.05  # a report is of the pedestrian within these metres plus this share of the range
 BRAKING_LOSS = 0.5  # m/s; less is a cruise controller at work, not braking
 LONGEST_GAP = 0.5  # s without a report that still count as one warning
+LEAST_MARGIN = 1e-6  # m; that of an untested run is never less, since it is no failure
 
 
 class Rules(NamedTuple):
@@ -44,6 +50,7 @@ class Rules(NamedTuple):
     published: bool
     awa_edge: float  # see published.zone_distance
     own_ttc: bool  # min_ttc is the detector's claim, not the truth
+    view_time: float  # s in view that make a plain view; infinite where no real stack looks
 
 
 def begin(tally: Tally, first: Actors, rules: Rules) -> None:
@@ -53,6 +60,7 @@ def begin(tally: Tally, first: Actors, rules: Rules) -> None:
     tally[MIN_DIST_AWA] = AWA_CAP if rules.published else math.inf
     tally[MIN_TTC] = tally[REPORTED_TTC] = NO_DANGER
     tally[CLEARANCE], tally[SEEN_LAST], tally[AVOIDABLE] = math.inf, -math.inf, math.nan
+    tally[OBSTACLE_GAP], tally[IN_PLAIN_VIEW] = math.inf, 0.0 if rules.view_time < math.inf else math.nan
     tally[START_X], tally[START_SPEED] = first[EGO, X], first[EGO, VX]
 
 
@@ -118,6 +126,22 @@ def _observe_approach(tally: Tally, clearance: float, time: float, speed: float)
         tally[COLLISION], tally[IMPACT_SPEED], tally[MIN_TTC] = 1.0, speed, 0.0
 
 
+def observe_obstacle(tally: Tally, before: Actors, after: Actors, blocked_at: float) -> None:
+    """Take in the way between two ticks, towards a body that stands in it. Call it after `observe_motion`."""
+    earlier, speed, driven = before[EGO, VX], after[EGO, VX], after[EGO, X] - before[EGO, X]
+    if max(earlier, speed) <= STANDSTILL:
+        return
+    gap = blocked_at - after[EGO, X]
+    tally[OBSTACLE_GAP] = min(tally[OBSTACLE_GAP], gap)
+    if gap <= 0.0 and not tally[COLLISION]:
+        # Under a constant acceleration, the square of the speed changes in step with the distance.
+        share = max(1.0 + gap / driven, 0.0) if driven > 0.0 else 0.0
+        tally[IMPACT_SPEED] = math.sqrt(earlier * earlier + share * (speed * speed - earlier * earlier))
+        tally[COLLISION], tally[HIT_OBSTACLE], tally[MIN_TTC] = 1.0, 1.0, 0.0
+    elif gap > 0.0 and speed > STANDSTILL:
+        tally[MIN_TTC] = min(tally[MIN_TTC], gap / speed)
+
+
 def observe_sample(tally: Tally, actors: Actors, lines: Lines, rules: Rules) -> None:
     """Take in one of a profile's samples. The first beyond a line still counts."""
     if tally[SAMPLES_ENDED]:
@@ -139,6 +163,8 @@ def observe_tick(tally: Tally, actors: Actors, time: float, command: float, repo
         a, b = reach(actors[EGO], actors[WALKER])
         tally[MIN_TTC] = min(tally[MIN_TTC], time_to_contact(actors[EGO], actors[WALKER], a, b))
     tally[REPORTED_TTC] = min(tally[REPORTED_TTC], ttc)
+    if command != 0.0:
+        tally[COMMANDED] = 1.0
     has_slowed = tally[START_SPEED] - actors[EGO, VX] > min(BRAKING_LOSS, tally[START_SPEED] / 2.0)
     if command < 0.0 and has_slowed and not tally[BRAKED]:
         tally[BRAKED], tally[BRAKED_AT] = 1.0, time
@@ -153,7 +179,15 @@ def observe_tick(tally: Tally, actors: Actors, time: float, command: float, repo
             return
 
 
-def conclude(tally: Tally, last: Actors, time: float, rules: Rules) -> None:
+def observe_view(tally: Tally, is_in_view: bool, time: float, rules: Rules) -> None:
+    """Take in whether the sensors have the pedestrian in view at a tick."""
+    if not is_in_view or tally[COLLISION]:
+        tally[LAST_OUT_OF_VIEW] = time
+    elif time - tally[LAST_OUT_OF_VIEW] >= rules.view_time:
+        tally[IN_PLAIN_VIEW] = 1.0
+
+
+def conclude(tally: Tally, last: Actors, time: float, lines: Lines, rules: Rules) -> None:
     """Fill in the values that need the whole run."""
     a, b = reach(last[EGO], last[WALKER])
     if rules.own_ttc:
@@ -163,15 +197,40 @@ def conclude(tally: Tally, last: Actors, time: float, rules: Rules) -> None:
         x = last[WALKER, X] - last[WALKER, VX] * time - tally[START_X]
         y = last[WALKER, Y] - last[WALKER, VY] * time - last[EGO, Y]
         dx, dy = (last[WALKER, VX] - tally[START_SPEED]) * HORIZON, last[WALKER, VY] * HORIZON
-        lead = entry_time(x, y, dx, dy, a, b) * HORIZON - tally[BRAKED_AT]  # infinite for a miss
-        is_wide = least_distance(x, y, dx, dy, a, b) > rules.false_alarm_clearance
+        to_obstacle = (lines.blocked_at - tally[START_X]) / tally[START_SPEED]
+        lead = min(entry_time(x, y, dx, dy, a, b) * HORIZON, to_obstacle) - tally[BRAKED_AT]  # infinite for a miss
+        is_wide = to_obstacle == math.inf and least_distance(x, y, dx, dy, a, b) > rules.false_alarm_clearance
         tally[FALSE_ALARM] = is_wide or rules.false_alarm_lead < lead < math.inf
     if rules.fails_on == UNDETECTED:
         tally[MARGIN] = tally[SEEN_TICKS]
     elif rules.fails_on == LATE_DETECTION:
-        tally[MARGIN] = max(tally[CLEARANCE], tally[WARNING_TIME] - rules.warning_time)
+        # A warning of the pedestrian excuses no contact with another body.
+        tally[MARGIN] = min(max(tally[CLEARANCE], tally[WARNING_TIME] - rules.warning_time), tally[OBSTACLE_GAP])
     else:
-        tally[MARGIN] = tally[CLEARANCE]
+        tally[MARGIN] = min(tally[CLEARANCE], tally[OBSTACLE_GAP])
+    x, y = last[WALKER, X] - last[EGO, X], last[WALKER, Y] - last[EGO, Y]
+    if tally[MIN_DIST] == math.inf:  # the run began beyond one of the lines that end it
+        _observe_distances(tally, x, y, 0.0, 0.0)
+    if tally[CLEARANCE] == math.inf and tally[OBSTACLE_GAP] == math.inf:  # or the car never moved
+        tally[MARGIN], tally[UNTESTED] = max(signed_distance(x, y, a, b), LEAST_MARGIN), 1.0
     undecided = time >= HORIZON and last[EGO, VX] > STANDSTILL and not tally[COLLISION]
-    if undecided and time_to_contact(last[EGO], last[WALKER], a, b) < math.inf:
+    if undecided and min(time_to_contact(last[EGO], last[WALKER], a, b), lines.blocked_at) < math.inf:
         tally[MARGIN] = math.nan  # out of time on a collision course: an error, never a pass
+
+
+def conclude_risk(
+    tally: Tally, plan: motion.Plan, profile: motion.Profile, last: Actors, time: float, lines: Lines, rules: Rules
+) -> None:
+    """Fill in whether the scenario could have failed, and whether the run ended before that was settled."""
+    if tally[COLLISION] or rules.fails_on == UNDETECTED:
+        tally[AT_RISK] = 1.0
+        return
+    is_settled = lines.blocked_at == math.inf and is_pedestrian_clear(
+        lines, last[WALKER, X] - last[EGO, X], last[WALKER, Y] - last[EGO, Y]
+    )
+    if not is_settled and would_touch(plan, profile, lines, last, time, last.copy()):
+        tally[AT_RISK], tally[UNTESTED] = 1.0, 1.0
+    elif tally[COMMANDED]:  # else this run was itself the one with no stack
+        first = last.copy()
+        motion.start(plan, profile, first)
+        tally[AT_RISK] = would_touch(plan, profile, lines, first, 0.0, first.copy())

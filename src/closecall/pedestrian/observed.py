@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from closecall.errors import RunError
-from closecall.pedestrian import motion
+from closecall.pedestrian import motion, obstacles
 from closecall.pedestrian.contact import STANDSTILL, reach
 from closecall.pedestrian.motion import WALKER
 from closecall.pedestrian.parts import Road
@@ -43,6 +43,7 @@ class ObservedRun:
         self.touched = False
         self._has_crashed = False  # touched while the car moved
         self._gaps = [math.inf]
+        self._blocked_at = math.inf
         self._due_x, self._x_within = self.start[EGO, X], STRAY_WITHIN
         self._earliest_stop = -math.inf
 
@@ -71,15 +72,17 @@ class ObservedRun:
         self._check_numbers(actors)
         if fault := self.start_fault(actors):
             raise self._error(fault)
-        self.frame = Frame(0, 0.0, actors)
+        self.frame, self._blocked_at = Frame(0, 0.0, actors), obstacles.blocked_at(actors)
         return self.frame
 
     def next(self, actors: Actors, acceleration: float, *, contact_reported: bool = False) -> Frame:
-        """The frame after a tick under `acceleration`."""
+        """The frame after a tick under `acceleration`. `contact_reported` is about the pedestrian."""
         self._check_numbers(actors)
         if abs(actors[EGO, VX]) < STANDSTILL:
             actors[EGO, VX] = 0.0
+        hit_obstacle = self._drive_into_obstacle(actors, acceleration)
         self._follow_pedestrian(actors, contact_reported)
+        self.touched = self.touched or hit_obstacle
         self._has_crashed = self._has_crashed or (self.touched and self.frame.actors[EGO, VX] > 0)
         full_braking = self._full_braking if acceleration < 0 else None
         due_speed = max(actors[EGO, VX], 0.0) if full_braking else self.speed_after(acceleration)
@@ -93,6 +96,18 @@ class ObservedRun:
         self._planned, self._next = self._next, self._script.step(0.0).actors
         self.frame = Frame(self.frame.tick + 1, (self.frame.tick + 1) * TICK, actors, acceleration)
         return self.frame
+
+    def _drive_into_obstacle(self, actors: Actors, acceleration: float) -> bool:
+        """Whether the car reaches a standing body in this tick. A solid one stops it short, so it is moved on."""
+        before = self.frame.actors
+        # A simulator's own brakes may be weaker than was asked for, so they are not counted on within this tick.
+        speed = before[EGO, VX] if self._full_braking else self.speed_after(acceleration)
+        x = max(before[EGO, X] + (before[EGO, VX] + speed) / 2 * TICK, actors[EGO, X])
+        if before[EGO, VX] <= 0 or x < self._blocked_at:
+            return False
+        actors[EGO], actors[WALKER + 1 :] = before[EGO], before[WALKER + 1 :]
+        actors[EGO, X], actors[EGO, VX] = x, speed
+        return True
 
     def _follow_pedestrian(self, actors: Actors, contact_reported: bool) -> None:
         """Solid bodies never overlap, so from the tick of a contact on, the pedestrian walks on as planned."""
@@ -157,6 +172,9 @@ class ObservedRun:
         for row in range(WALKER + 1, len(actors)):
             if (moved := math.dist(actors[row, _PLACE], self.start[row, _PLACE])) > STRAY_WITHIN:
                 raise self._error(f"{_name_of(row)} has moved by {moved:.2f} m")
+            first, last = obstacles.touching_between(actors[EGO], actors[row])
+            if first <= actors[EGO, X] <= last:
+                raise self._error(f"the car touches {_name_of(row)}, which the scenario has clear of its way")
 
     def _error(self, cause: str) -> RunError:
         return RunError(f"in {self._simulator}, at {self.frame.time:.2f} s, {cause}")

@@ -1,11 +1,13 @@
 """The step functions with their state, as the parts that nodes and the uncompiled loop drive."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from closecall.pedestrian import brakes, detectors, ending, motion, objectives
 from closecall.pedestrian.contact import time_to_collision
+from closecall.pedestrian.plain_view import View, shows_pedestrian
 from closecall.scene.actors import COLUMNS, EGO, Actor, Actors, no_actors
 from closecall.scene.base import NO_DANGER, Detections, Frame, Judge, Readings
 from closecall.scene.clock import TICK
@@ -49,18 +51,26 @@ class Ending:
 
 
 class Measurement(Judge):
-    def __init__(self, rules: objectives.Rules, road_length: float) -> None:
-        self._rules, self._road_length = rules, road_length
+    def __init__(
+        self, plan: motion.Plan, profile: motion.Profile, rules: objectives.Rules, views: Sequence[View]
+    ) -> None:
+        """The pedestrian is in view when all of `views` show them."""
+        self._plan, self._profile, self._rules, self._views = plan, profile, rules, views
         self._tally = np.empty(objectives.TALLY_COLUMNS)
 
     def observe(self, frame: Frame, detections: Detections | None) -> None:
         if frame.tick == 0:
-            self._before, self._lines = frame, ending.lines_for(frame.actors, self._road_length)
+            self._before, self._lines = frame, ending.lines_for(frame.actors, self._profile.road_end)
             objectives.begin(self._tally, frame.actors, self._rules)
         tally, before, lines, rules = self._tally, self._before, self._lines, self._rules
+        if tally[objectives.IN_PLAIN_VIEW] == 0:
+            is_in_view = all(shows_pedestrian(view, frame.actors) for view in self._views)
+            objectives.observe_view(tally, is_in_view, frame.time, rules)
         objectives.observe_motion(
             tally, before.actors, frame.actors, before.time, frame.time - before.time, lines, rules
         )
+        if lines.blocked_at < math.inf:
+            objectives.observe_obstacle(tally, before.actors, frame.actors, lines.blocked_at)
         if rules.sampled:
             for _, actors in frame.samples or [(frame.time, frame.actors)]:  # other simulators sample once a tick
                 objectives.observe_sample(tally, actors, lines, rules)
@@ -69,7 +79,9 @@ class Measurement(Judge):
         self._before = frame
 
     def values(self) -> dict[str, float]:
-        objectives.conclude(self._tally, self._before.actors, self._before.time, self._rules)
+        last, time = self._before.actors, self._before.time
+        objectives.conclude(self._tally, last, time, self._lines, self._rules)
+        objectives.conclude_risk(self._tally, self._plan, self._profile, last, time, self._lines, self._rules)
         return dict(zip(objectives.VALUES, self._tally.tolist(), strict=False))
 
 
@@ -83,7 +95,7 @@ class MockDetector:
 
 class PerfectDetector:
     def detect(self, frame: Frame, readings: Readings) -> Detections:
-        objects = detectors.true_pedestrian(frame.actors, True)
+        objects = detectors.all_that_matters(frame.actors)
         return Detections(objects, time_to_collision(frame.actors[EGO], objects))
 
 

@@ -12,6 +12,7 @@ from closecall.errors import BadInput
 from closecall.pedestrian import contact, course, loop, motion, objectives, parts
 from closecall.pedestrian.brakes import Brake
 from closecall.pedestrian.ending import HORIZON
+from closecall.pedestrian.plain_view import FAIR_TIME, view_of
 from closecall.pedestrian.plugin import Instances, PluggedDetector
 from closecall.pedestrian.published import STUDY_SAMPLE_PERIOD
 from closecall.pedestrian.settings import (
@@ -25,6 +26,7 @@ from closecall.plugins import load_class
 from closecall.scene import actors
 from closecall.scene.base import BatchRunner, Controller, Detector, Frame, Judge, Scenario, Scene, World
 from closecall.sensors.objects import model_of
+from closecall.sensors.settings import Mounted
 from closecall.simulators.settings import Builtin
 
 _RULES = {
@@ -88,7 +90,8 @@ class PedestrianScene(Scene):
         return parts.Ending(self._setup.profile.road_end, patience)
 
     def measure(self, scenario: Scenario) -> Judge:
-        return parts.Measurement(self._setup.rules, self._setup.profile.road_end)
+        views = [view_of(sensor) for sensor in _sensors_that_must_see(self.settings)]
+        return parts.Measurement(self.plans(scenario.inputs, 1)[0], self._setup.profile, self._setup.rules, views)
 
     def load(self) -> None:
         if isinstance(self.settings.detector, PythonDetector):
@@ -138,6 +141,23 @@ class PedestrianScene(Scene):
         return Instances(self.settings.detector)
 
 
+def _sensors_that_must_see(settings: PedestrianSettings) -> list[Mounted]:
+    """Those that a real stack may depend on. Of an external stack that is not known, so all of them count."""
+    detector, sensors = settings.detector, settings.sensors
+    if isinstance(detector, ReferenceDetector):
+        return [sensors.camera]  # the radar alone cannot tell a pedestrian
+    if isinstance(detector, PythonDetector):
+        return [getattr(sensors, name) for name in detector.sensors]
+    return [sensors.radar, sensors.camera, sensors.lidar] if settings.external_stacks() else []
+
+
+def _view_time(settings: PedestrianSettings) -> float:
+    if not (sensors := _sensors_that_must_see(settings)):
+        return np.inf
+    in_stack = sum(getattr(part, "latency", 0.0) for part in (settings.detector, settings.brakes))
+    return FAIR_TIME + max(getattr(sensor, "latency", 0.0) for sensor in sensors) + in_stack
+
+
 def _setup_for(settings: PedestrianSettings) -> loop.Setup:
     builtin = settings.simulator if isinstance(settings.simulator, Builtin) else Builtin()
     profile, as_published = motion.PROFILES[builtin.profile], settings.objectives == "published"
@@ -152,6 +172,7 @@ def _setup_for(settings: PedestrianSettings) -> loop.Setup:
         published=as_published,
         awa_edge=-1.0 if builtin.profile == "prescan" else 1.0,
         own_ttc=as_published or settings.detector.name == "mock",
+        view_time=_view_time(settings),
     )
     return loop.Setup(
         profile=profile._replace(sample_period=period),
@@ -160,6 +181,7 @@ def _setup_for(settings: PedestrianSettings) -> loop.Setup:
         confirm_after=settings.detector.confirm_after if isinstance(settings.detector, ReferenceDetector) else 0,
         radar=model_of(settings.sensors.radar),
         camera=model_of(settings.sensors.camera),
+        camera_view=view_of(settings.sensors.camera),
         has_brakes=settings.brakes.name == "reference",
         brake=Brake(*(float(getattr(brakes, name)) for name in Brake._fields)),
     )

@@ -18,6 +18,7 @@ from closecall.campaign.runs import Runs
 from closecall.report import estimate
 from closecall.report.films import Projector
 from closecall.report.matrix import ncap_matrix
+from closecall.report.objections import objections
 from closecall.report.plots import PLOTTED, plot_data, units_of
 from closecall.report.regions import LEAST, Regions
 from closecall.report.survey import Survey
@@ -49,7 +50,9 @@ def write_html(results: Results, surveyed: Survey, regions: Regions | None) -> N
         summary=results.summary,
         campaign=results.campaign,
         settings=(results.folder / RESOLVED_NAME).read_text("utf-8"),
-        verdict=_verdict(results),
+        titles=_titles(results),
+        tiles=_tiles(results),
+        objections=objections(results),
         findings=findings(results),
         estimated=results.campaign.method.describe(results.summary) if results.summary["method"] == "estimate" else [],
         regions=regions,
@@ -67,13 +70,25 @@ def write_html(results: Results, surveyed: Survey, regions: Regions | None) -> N
         file.writelines(page)
 
 
-def _verdict(results: Results) -> tuple[str, str]:
-    """Its kind and its words. Errors and missing runs never leave it green."""
-    if failures := results.summary["failures"]:
-        return "fail", f"{counted(failures, 'failure')} found"
+def _titles(results: Results) -> list[str]:
+    """The verdict in words: the headline, and then what is shown beside it."""
+    summary, titles = results.summary, [objection.title for objection in objections(results)]
+    if summary["failures"]:
+        titles.append(f"{counted(summary['failures'], 'failure')} found")
     if results.brakes_too_readily:
-        return "fail", "Too many false alarms"
-    return ("pass", "No failure found") if results.is_whole else ("error", "No verdict")
+        titles.append("Too many false alarms")
+    return titles or ["No failure found" if results.is_whole else "No verdict"]
+
+
+def _tiles(results: Results) -> dict[str, str]:
+    """The counts in the header, by their captions."""
+    summary, keys = results.summary, ["runs", "distinct_failures", "avoidable", "false_alarms"]
+    if results.campaign.scene == "intersection":
+        keys.remove("distinct_failures")
+    tiles = {key: "unknown" if key in results.unknown_counts else f"{summary[key]:,}" for key in keys if key in summary}
+    if summary.get("avoidability_unknown") and "avoidable" not in results.unknown_counts:
+        tiles["avoidable"] += f" to {summary['avoidable'] + summary['avoidability_unknown']:,}"
+    return {key.replace("_", " "): text for key, text in tiles.items()}
 
 
 def _worst_cases(results: Results, surveyed: Survey) -> Runs:
@@ -87,14 +102,17 @@ def _worst_cases(results: Results, surveyed: Survey) -> Runs:
 
 def _case(results: Results, runs: Runs, row: int) -> dict[str, Any]:
     values, units = runs.values_of(row), units_of(results)
+    hit_obstacle = values.get("hit_obstacle") == 1  # `detection` and `warning_time` are about the pedestrian alone
     notes = {
-        "never detected": values.get("detection") == 0 and results.campaign.perception(),
+        "never detected": values.get("detection") == 0 and results.campaign.perception() and not hit_obstacle,
         "never slowed": values.get("braked") == 0,
         "false alarm": values.get("false_alarm") == 1,
         "avoidable": values.get("avoidable") == 1,
         "unavoidable": values.get("avoidable") == 0,
     }
     numbers = runs.inputs_of(row) | {name: values[name] for name in NOTED if not math.isnan(values.get(name, math.nan))}
+    if hit_obstacle:
+        numbers.pop("warning_time", None)
     return {
         "run": runs.run[row],
         "verdict": runs[row : row + 1].verdicts[0],
@@ -108,8 +126,9 @@ def _case(results: Results, runs: Runs, row: int) -> dict[str, Any]:
 
 def _title(results: Results, runs: Runs, row: int) -> str:
     values = runs.values_of(row)
-    if values.get("collision") == 1 and "impact_speed" in values:
-        return f"Hit at {values['impact_speed']:.1f} m/s"
+    if values.get("collision") == 1 and not math.isnan(values.get("impact_speed", math.nan)):
+        what = "a standing body " if values.get("hit_obstacle") == 1 else ""
+        return f"Hit {what}at {values['impact_speed']:.1f} m/s"
     step = f"Step {runs.column('step')[row]:g}. " if results.campaign.scene == "intersection" else ""
     reason = runs.reason[row] or f"Margin {values['margin']:.2f} {units_of(results).get('margin', '')}"
     return textwrap.shorten(step + reason, TITLE_LENGTH, placeholder=" …")

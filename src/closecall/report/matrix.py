@@ -14,7 +14,7 @@ from closecall.pedestrian.ncap import KMH, NcapSettings
 class Cell:
     """The worst of the runs at one point of the grid."""
 
-    verdict: str  # pass, fail, error or missing
+    verdict: str  # a run's, or missing
     text: str
     run: int | None = None
 
@@ -49,8 +49,9 @@ def _cell(runs: Runs) -> Cell:
     if runs.errored.any():
         return Cell("error", "error", int(runs.run[runs.errored][0]))
     impacts = runs.column("impact_speed")
-    worst = np.lexsort([runs.column("margin"), -impacts, ~runs.failed])[0]
+    worst = np.lexsort([runs.column("margin"), -impacts, ~runs.untested, ~runs.failed])[0]
     text = f"hit at {impacts[worst] / KMH:.0f} km/h" if runs.column("collision")[worst] else "no contact"
+    text = "cut short" if runs.untested[worst] else text
     text += ", false alarm" * bool(runs.column("false_alarm").any())
     repeats = f" ({runs.failed.sum()} of {len(runs)} fail)" if len(runs) > 1 else ""
     return Cell(runs.verdicts[worst], text + repeats, int(runs.run[worst]))

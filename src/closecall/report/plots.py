@@ -26,7 +26,8 @@ def units_of(results: Results) -> dict[str, str]:
 
 
 def plot_data(results: Results, surveyed: Survey) -> dict[str, Any]:
-    kinds = {"pass": surveyed.passes, "fail": surveyed.failures, "error": surveyed.errors, "front": results.front}
+    kinds = {"pass": surveyed.passes, "fail": surveyed.failures, "error": surveyed.errors}
+    kinds |= {"untested": surveyed.untested, "front": results.front}
     every = surveyed.kept()
     return {
         "inputs": [name for name in every.input_names if len(np.unique(every.column(name))) > 1],

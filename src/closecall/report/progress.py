@@ -14,7 +14,8 @@ LOG_EVERY = 5.0  # s
 def showing_progress(planned: int | None) -> Iterator[Callable[[Totals], None]]:
     def words(totals: Totals) -> str:
         counts, of = totals.counts, f"/{planned:,}" if planned else ""
-        return f"runs {counts['runs']:,}{of}, failures {counts['failures']:,}, errors {counts['errors']:,}"
+        untested = f", untested {counts['untested']:,}" if counts["untested"] else ""
+        return f"runs {counts['runs']:,}{of}, failures {counts['failures']:,}, errors {counts['errors']:,}{untested}"
 
     if sys.stderr.isatty():
         from rich.console import Console

@@ -51,7 +51,7 @@ def conditions(box: Box, units: dict[str, str]) -> list[str]:
 
 
 def find_regions(results: Results, surveyed: Survey) -> Regions | None:
-    """None with too few failures or passes to learn from. The counts are of all runs but the errors."""
+    """None with too few failures or passes to learn from. The counts are of all failures and passes."""
     ranges, known = results.campaign.ranges(), surveyed.sound()
     taught = known[~_held_out(known, ranges)]
     if min(taught.failed.sum(), taught.passed.sum()) < LEAST:
@@ -83,11 +83,11 @@ def _learn(runs: Runs) -> list[Box]:
 
 def _sound_runs(results: Results, known: Runs) -> Iterator[Runs]:
     """All of them. The store is read again only if those that are `known` are a sample."""
-    if len(known) == results.summary["runs"] - results.summary["errors"]:
+    if len(known) == results.summary["runs"] - results.summary["errors"] - results.summary["untested"]:
         yield known
         return
     with Store(results.folder) as store:
-        yield from (chunk[~chunk.errored] for chunk in store.chunks())
+        yield from (chunk[chunk.failed | chunk.passed] for chunk in store.chunks())
 
 
 def write_regions(results: Results, regions: Regions | None) -> None:

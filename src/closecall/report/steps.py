@@ -10,7 +10,7 @@ from closecall.campaign.store import Store
 
 def worst_by_step(runs: Runs) -> Runs:
     """In the order of the steps."""
-    runs = runs[np.lexsort([runs.column("margin"), ~runs.errored, ~runs.failed])]
+    runs = runs[np.lexsort([runs.column("margin"), ~runs.untested, ~runs.errored, ~runs.failed])]
     return runs[np.unique(runs.column("step"), return_index=True)[1]]
 
 

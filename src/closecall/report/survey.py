@@ -26,7 +26,7 @@ class Survey:
         nothing, end = store.between(0, 0), max(store.last_run() + 1, 1)
         self._ranges, self._objectives = ranges, objectives
         self._steps = np.unique(np.append(np.linspace(0, end, STEPS), np.geomspace(1, end, STEPS)).round().astype(int))
-        self.failures = self.passes = self.errors = nothing  # all of each, or an even sample of KEPT
+        self.failures = self.passes = self.errors = self.untested = nothing  # all of each, or an even sample of KEPT
         self.closest = nothing  # the passes with the least margin, least first
         self.pioneers = nothing  # the runs that were the first to fail in their cell
         # After so many runs: the objectives on the Pareto front.
@@ -37,6 +37,7 @@ class Survey:
         self.failures = sample(Runs.joined([self.failures, failed]), KEPT)
         self.passes = sample(Runs.joined([self.passes, sample(passed, KEPT)]), KEPT)
         self.errors = sample(Runs.joined([self.errors, chunk[chunk.errored]]), KEPT)
+        self.untested = sample(Runs.joined([self.untested, chunk[chunk.untested]]), KEPT)
         self.closest = _closest(Runs.joined([self.closest, _closest(passed)]))
         candidates = Runs.joined([self.pioneers, failed])
         self.pioneers = candidates[first_in_cell(candidates, self._ranges)]
@@ -55,8 +56,8 @@ class Survey:
         return Runs.joined([self.failures, self.passes])
 
     def kept(self) -> Runs:
-        """With the errors too."""
-        return Runs.joined([self.failures, self.passes, self.errors])
+        """With the errors and the untested runs too."""
+        return Runs.joined([self.failures, self.passes, self.errors, self.untested])
 
 
 def _closest(passes: Runs) -> Runs:

@@ -4,6 +4,8 @@ import math
 import shlex
 
 from closecall.campaign.results import FEWEST_CHANCES, Results
+from closecall.pedestrian.settings import PedestrianSettings
+from closecall.report.objections import objections
 from closecall.report.steps import step_table
 
 SHOWN = 3
@@ -16,12 +18,17 @@ def counted(count: int, noun: str) -> str:
 def headline(results: Results) -> str:
     summary = results.summary
     counts = [counted(summary["failures"], "failure"), counted(summary["errors"], "error")]
-    if "false_alarms" in summary:
+    if summary["untested"]:
+        counts.append(f"{summary['untested']:,} untested")
+    if "false_alarms" in results.unknown_counts:
+        counts.append("false alarms unknown")
+    elif "false_alarms" in summary:
         counts.append(counted(summary["false_alarms"], "false alarm") + " (too many)" * results.brakes_too_readily)
     if results.completed_by_retry:
         counts.append(f"{results.completed_by_retry:,} retried")
     state = "Finished" if summary["finished"] else "UNFINISHED"
-    return f"{state}: {counted(summary['runs'], 'run')}, {', '.join(counts)}."
+    objected = "".join(f" {objection.title}. {objection.details}" for objection in objections(results))
+    return f"{state}: {counted(summary['runs'], 'run')}, {', '.join(counts)}.{objected}"
 
 
 def findings(results: Results) -> list[str]:
@@ -30,7 +37,7 @@ def findings(results: Results) -> list[str]:
     if summary["stopped"]:
         lines.append(f"It stopped early: {summary['stopped']}. `--resume` goes on from here.")
     lines += [f"{counted(count, 'error')}: {cause}" for cause, count in list(summary["error_causes"].items())[:SHOWN]]
-    lines += past_errors(results)
+    lines += past_errors(results) + _unproved(results)
     if results.brakes_too_readily:
         lines.append(too_many_false_alarms(results))
     elif summary["runs"] and summary.get("needed_no_braking", FEWEST_CHANCES) < FEWEST_CHANCES:
@@ -41,12 +48,37 @@ def findings(results: Results) -> list[str]:
         lines.append(
             f"With perfect perception: {summary['avoidable']:,} avoided, {summary['unavoidable']:,} not{unknown}."
         )
-    if summary.get("collisions", 0) not in (0, summary["failures"]):
-        lines.append(f"The car hit the pedestrian in {counted(summary['collisions'], 'run')}.")
+    collisions, with_obstacles = summary.get("collisions", 0), summary.get("obstacle_collisions", 0)
+    if with_obstacles:
+        pedestrians = f", and the pedestrian in {collisions - with_obstacles:,}" * (collisions > with_obstacles)
+        lines.append(f"The car hit a standing body in {counted(with_obstacles, 'run')}{pedestrians}.")
+    elif collisions not in (0, summary["failures"]):
+        what = "hit the pedestrian" if isinstance(results.campaign, PedestrianSettings) else "collided"
+        lines.append(f"The car {what} in {counted(collisions, 'run')}.")
     if measured := summary.get("response_time"):
         warning = " It is slower here than stated, so the results may flatter it." * (measured > summary["latency"])
         lines.append(f"The stack's latency: {summary['latency']:g} s stated, {measured:.3f} s measured.{warning}")
+    elif "latency" in summary:
+        lines.append(f"The stack's latency: {summary['latency']:g} s stated, and not measured.")
     return lines + summary["caveats"]
+
+
+def _unproved(results: Results) -> list[str]:
+    """What the runs leave open, short of an objection."""
+    summary, lines = results.summary, []
+    if summary["untested"]:
+        runs = counted(summary["untested"], "run")
+        lines.append(f"{runs} ended before the stack was put to the test, and might have failed: see runs.csv.")
+    if summary.get("overlooked") and not summary["blind"]:
+        runs = counted(summary["in_plain_view"], "run")
+        lines.append(
+            f"The stack never saw the pedestrian in {summary['overlooked']:,} of the {runs} with a plain view."
+        )
+    if summary["verdict"] == "pass" and "at_risk" in summary and getattr(results.campaign, "rule", "") != "undetected":
+        lines.append(f"With no stack, {summary['at_risk']:,} of the {counted(summary['runs'], 'run')} would fail.")
+    elif summary["verdict"] == "pass" and isinstance(results.campaign, PedestrianSettings) and "at_risk" not in summary:
+        lines.append("These runs are from a release that did not record whether any scenario could lead to contact.")
+    return lines
 
 
 def past_errors(results: Results) -> list[str]:

@@ -38,8 +38,8 @@ def least_distance(x: float, y: float, dx: float, dy: float, a: float, b: float)
 
 def entry_time(x: float, y: float, vx: float, vy: float, a: float, b: float) -> float:
     """When a point at constant velocity first touches the box: 0 from inside, infinite if never."""
-    enter_x, leave_x = _interval_within(x, vx, a)
-    enter_y, leave_y = _interval_within(y, vy, b)
+    enter_x, leave_x = interval_within(x, vx, a)
+    enter_y, leave_y = interval_within(y, vy, b)
     enter = max(enter_x, enter_y, 0.0)
     return enter if enter <= min(leave_x, leave_y) else math.inf
 
@@ -53,7 +53,7 @@ def _distance_at(part: float, whole: float, x: float, y: float, dx: float, dy: f
     return signed_distance(x + share * dx, y + share * dy, a, b)
 
 
-def _interval_within(position: float, speed: float, half: float) -> tuple[float, float]:
+def interval_within(position: float, speed: float, half: float) -> tuple[float, float]:
     if abs(speed) < 1e-12:
         return (-math.inf, math.inf) if abs(position) <= half else (math.inf, -math.inf)
     first, second = (-half - position) / speed, (half - position) / speed

@@ -65,7 +65,7 @@ def sense(actors: Actors, pose: Pose, model: Model, seed: int, tick: int) -> Act
         draws = noise.key(seed, tick, n)
         if abs(bearing) > model.half_view or noise.uniform(draws, model.stream) < model.dropout:
             continue
-        if _hidden(actors, n, x, y):
+        if is_hidden(actors, n, x, y):
             continue
         along, across = noise.normal_pair(draws, model.stream + 1)
         measured = distance + along * (model.range_noise + model.range_noise_share * distance)
@@ -84,7 +84,7 @@ def sense(actors: Actors, pose: Pose, model: Model, seed: int, tick: int) -> Act
     return seen[:count]
 
 
-def _hidden(actors: Actors, target: int, x: float, y: float) -> bool:
+def is_hidden(actors: Actors, target: int, x: float, y: float) -> bool:
     """Whether an actor of more than half its height stands on the line from (x, y) to the target's centre."""
     for n in range(EGO + 1, len(actors)):
         if n == target or actors[n, HEIGHT] <= actors[target, HEIGHT] / 2:

@@ -6,6 +6,7 @@
     pass: { color: "#8fa3b8", size: 4, opacity: 0.55 },
     fail: { color: "#d1342f", size: 5, opacity: 0.7 },
     error: { color: "#d98a00", size: 7, symbol: "x" },
+    untested: { color: "#d98a00", size: 5, symbol: "diamond-open" },
     front: { color: "#1f6feb", size: 11, symbol: "circle-open", line: { width: 2 } },
   };
   // Plotly reads tags in its texts.
@@ -55,9 +56,9 @@
   if (!byId("plots")) return;
   const panels = data.inputs.slice(0, MOST_MULTIPLES).map(() =>
     byId("by-input").appendChild(Object.assign(document.createElement("div"), { className: "plot" })));
-  follow(["outcome"], (y) => panels.forEach((panel, n) => scatter(panel, data.inputs[n], y, ["pass", "fail"], false)));
-  follow(["map-x", "map-y"], (x, y) => scatter(byId("map"), x, y, ["pass", "fail", "error"]));
-  follow(["front-x", "front-y"], (x, y) => scatter(byId("front"), x, y, ["pass", "fail", "front"]));
+  follow(["outcome"], (y) => panels.forEach((panel, n) => scatter(panel, data.inputs[n], y, ["pass", "untested", "fail"], false)));
+  follow(["map-x", "map-y"], (x, y) => scatter(byId("map"), x, y, ["pass", "untested", "fail", "error"]));
+  follow(["front-x", "front-y"], (x, y) => scatter(byId("front"), x, y, ["pass", "untested", "fail", "front"]));
   curve("cells", "failing cells");
   curve("hypervolume", "hypervolume");
 })();
