@@ -1,10 +1,14 @@
 """How two resolved campaigns differ, and which differences a resume allows. A file that has only moved is none."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
+from closecall import __version__
 from closecall.errors import BadInput
 
 MAY_CHANGE = ("budget", "engine")
@@ -18,19 +22,46 @@ def differences(old: Any, new: Any, place: str = "") -> Iterator[tuple[str, Any,
         yield place, repr(old), repr(new)
 
 
-def refuse_changes(folder: Path, before: dict[str, Any], now: dict[str, Any]) -> None:
-    """Both are a campaign's resolved settings with what was `tested` beside them. Files may have moved."""
-    moves = dict(zip(before["files"], now["files"], strict=False)) if len(before["files"]) == len(now["files"]) else {}
-    before = with_paths_moved({**before, "files": None}, moves) | {
-        "files": {moves.get(path, path): digest for path, digest in before["files"].items()}
-    }
-    for key, old, new in differences({**before, **dict.fromkeys(MAY_CHANGE)}, {**now, **dict.fromkeys(MAY_CHANGE)}):
+def refuse_other_version(folder: Path, version: str) -> None:
+    if version != __version__:
+        raise BadInput(
+            f"cannot resume {folder}: closecall {version} made it, and this is {__version__}. "
+            "`closecall report` still reads it, and `closecall regress` runs its cases again"
+        )
+
+
+def refuse_changes(folder: Path, before: dict[str, Any], now: dict[str, Any], moves: dict[str, str]) -> None:
+    """Both are a campaign's resolved settings with what was `tested` beside them. `moves` gives files' new places."""
+    ignored = dict.fromkeys([*MAY_CHANGE, "files", "files_are_incomplete"])
+    for key, old, new in differences(with_paths_moved(before | ignored, moves), now | ignored):
         if key.endswith(".folder") and _is_moved_folder(old.strip("'"), new.strip("'"), moves):
             continue
-        change = (
-            f"{key.removeprefix('files.')} has changed" if key.startswith("files.") else f"{key} was {old}, not {new}"
-        )
-        raise BadInput(f"cannot resume {folder}: {change}. Only the budget and the engine may differ")
+        if key.partition(".")[0] not in before:
+            raise BadInput(f"cannot resume {folder}: it was made before the setting {key.partition('.')[0]} existed")
+        raise refusal(folder, f"{key} was {old}, not {new}")
+
+
+def refusal(folder: Path, change: str) -> BadInput:
+    return BadInput(f"cannot resume {folder}: {change}. Only the budget and the engine may differ")
+
+
+def new_places(before: dict[str, str], now: dict[str, str]) -> dict[str, str]:
+    """Where each file is now. Both give digests by path. A file that cannot be found is left out."""
+    by_name, by_digest = defaultdict(list), {}
+    for file in now.keys() - before.keys():
+        by_name[Path(file).name].append(file)
+        by_digest[now[file]] = file
+    places = {}
+    for file, digest in before.items():
+        namesakes = [file] if file in now else by_name[Path(file).name]
+        if place := max(namesakes, key=partial(_shared_ending, file), default=by_digest.get(digest)):
+            places[file] = place
+    return places
+
+
+def _shared_ending(one: str, other: str) -> int:
+    """How many names two paths have in common at their ends."""
+    return len(list(takewhile(bool, map(str.__eq__, reversed(one.split("/")), reversed(other.split("/"))))))
 
 
 def _is_moved_folder(old: str, new: str, moves: dict[str, str]) -> bool:
@@ -41,7 +72,11 @@ def _is_moved_folder(old: str, new: str, moves: dict[str, str]) -> bool:
 
 def with_paths_moved(settings: Any, moves: Mapping[str, str]) -> Any:
     """Resolved settings with new places for files and their folders: alone, in `file.py:Class` or `option=file`."""
-    moves = {str(Path(old).parent): str(Path(new).parent) for old, new in moves.items()} | dict(moves)
+    moves = {
+        str(was): str(now)
+        for old, new in moves.items()
+        for was, now in islice(zip(Path(old).parents, Path(new).parents, strict=False), _shared_ending(old, new) or 1)
+    } | dict(moves)
 
     def moved(text: str) -> str:
         option, equals, value = text.rpartition("=")

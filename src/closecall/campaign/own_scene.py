@@ -2,11 +2,13 @@
 
 import inspect
 from collections.abc import Iterator
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from pydantic import BaseModel
 
+from closecall import guard
 from closecall.campaign.provenance import changed_files
 from closecall.campaign.settings import Campaign
 from closecall.documents import Document
@@ -40,6 +42,9 @@ def own_model(document: Document, *, stored: bool) -> type[Campaign]:
             model = _stand_in(reference, tested["own_scene"], changed=changed)
             document.values = {key: value for key, value in document.values.items() if key in model.model_fields}
             return model
+    # The settings cannot be checked before the scene's class is loaded, and loading it may hang.
+    with suppress(KeyError, TypeError, ValueError):
+        guard.set_timeout(max(float(document.values["engine"]["timeout"]), 1))
     return _model_of(reference)
 
 
@@ -66,7 +71,8 @@ def _model_of(reference: str) -> type[Campaign]:
 
 
 def _joined(reference: str) -> type[Campaign]:
-    scene = load_class(reference)
+    with chdir("."):  # the file may change the working folder, from which paths on the command line count
+        scene = load_class(reference)
     if not (isinstance(scene, type) and issubclass(scene, SceneSettings)):
         raise BadInput(f"{reference} is no scene: it must derive from PedestrianSettings or SceneSettings")
     if inspect.isabstract(scene):

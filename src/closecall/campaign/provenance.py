@@ -1,58 +1,59 @@
 """What was tested: the version, the label, and the hash of every file."""
 
-import ast
 import hashlib
 import os
-from collections.abc import Iterator
+import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from closecall import __version__
+from closecall.campaign.file_kinds import is_source
 from closecall.campaign.settings import Campaign
+from closecall.campaign.stack_files import StackFiles
 from closecall.errors import BadInput
 from closecall.pedestrian.settings import PedestrianSettings
 
+MOST_BYTES = 250_000_000  # of data that merely lies near the stack. The larger files go by their size and date
+_BY_DATE = "not taken: "
 
-def tested(campaign: Campaign) -> dict[str, Any]:
+
+def tested(campaign: Campaign, stack: StackFiles | None = None) -> dict[str, Any]:
     """All but the simulator's version, which is known only once it runs."""
+    stack = stack or StackFiles(campaign)
+    named = {*campaign.files(), *stack.named}
+    nearby_data = {file: _size_of_data(file) for file in stack.files if file not in named and not is_source(file)}
+    digests, total = {}, 0
+    for file in sorted(nearby_data, key=nearby_data.__getitem__):
+        total += nearby_data[file]
+        with suppress(BadInput, OSError):  # it has gone since it was listed
+            if nearby_data[file]:
+                digests[file] = digest_of(file) if total <= MOST_BYTES else _size_and_date(file)
+    files = dict.fromkeys([*campaign.files(), *stack.files])
     return {
         "closecall": __version__,
         "label": campaign.label,
-        "files": {str(path): _hash(path) for path in files_of(campaign)},
+        "files": {str(it): digests.get(it) or digest_of(it) for it in files if it in digests or it not in nearby_data},
+        **({} if stack.is_complete else {"files_are_incomplete": True}),
         **({"own_scene": _outline(campaign)} if ":" in campaign.scene else {}),
     }
 
 
-def files_of(campaign: Campaign) -> list[Path]:
-    """The files and folders that it names, and the modules that its Python files import from beside them."""
-    files = list(dict.fromkeys(campaign.files()))
-    for root, file in (pending := [(file.parent, file) for file in files if file.suffix == ".py"]):
-        for module in _imported_by(file, root):
-            if module not in files:
-                files.append(module)
-                pending.append((root, module))
-    return files
-
-
-def _imported_by(file: Path, root: Path) -> Iterator[Path]:
-    try:
-        tree = ast.parse(file.read_bytes())
-    except (OSError, SyntaxError, ValueError):
-        return  # whatever loads it says what is wrong
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            level, package = getattr(node, "level", 0), getattr(node, "module", None) or ""
-            for alias in node.names:
-                place = file.joinpath(*[".."] * level).resolve() if level else root
-                for part in filter(None, f"{package}.{alias.name}".split(".")):
-                    place /= part
-                    yield from filter(Path.is_file, (place / "__init__.py", place.with_suffix(".py")))
+def _size_of_data(file: Path) -> int:
+    """0 for a file that holds nothing for a stack to load: an empty one, or that which takes our own output."""
+    with suppress(OSError, ValueError, AttributeError):
+        if any(os.path.samestat(file.stat(), os.fstat(stream.fileno())) for stream in (sys.stdout, sys.stderr)):
+            return 0
+    return file.stat().st_size if file.exists() else 0
 
 
 def changed_files(recorded: dict[str, Any]) -> list[str]:
     """Those that were `tested`, and now differ or are gone."""
-    files = recorded["files"].items()
-    return [name for name, digest in files if not os.access(name, os.R_OK) or _hash(Path(name)) != digest]
+    return [name for name, digest in recorded["files"].items() if not has_digest(Path(name), digest)]
+
+
+def has_digest(path: Path, digest: str) -> bool:
+    return os.access(path, os.R_OK) and digest == (_size_and_date if digest.startswith(_BY_DATE) else digest_of)(path)
 
 
 def _outline(campaign: Campaign) -> dict[str, Any]:
@@ -65,12 +66,20 @@ def _outline(campaign: Campaign) -> dict[str, Any]:
     }
 
 
-def _hash(path: Path) -> str:
-    """SHA-256 of a file, or of the hashes of a folder's files."""
+def digest_of(path: Path, length: int = sys.maxsize) -> str:
+    """SHA-256 of a file, or of its first `length` bytes, or of the hashes of a folder's files."""
     if path.is_dir():
-        return hashlib.sha256("".join(_hash(entry) for entry in sorted(path.iterdir())).encode()).hexdigest()
+        return hashlib.sha256("".join(digest_of(entry) for entry in sorted(path.iterdir())).encode()).hexdigest()
+    digest = hashlib.sha256()
     try:
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+            while block := file.read(min(length, 1 << 18)):
+                digest.update(block)
+                length -= len(block)
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None
+    return digest.hexdigest()
+
+
+def _size_and_date(file: Path) -> str:
+    return f"{_BY_DATE}{file.stat().st_size} bytes, modified at {file.stat().st_mtime_ns} ns"

@@ -1,11 +1,12 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from closecall import __version__
+from closecall import __version__, guard
 from closecall.cli import (
     compare,
     contract,
@@ -20,17 +21,19 @@ from closecall.cli import (
     score,
     starting,
 )
-from closecall.errors import BadInput, CannotFinish
+from closecall.cli.sturdy import sturdy
+from closecall.errors import BadInput, CannotFinish, describe
+from closecall.signals import ForcedExit
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(run.run)
-app.command()(doctor.doctor)
+app.command()(sturdy(run.run))
+app.command()(sturdy(doctor.doctor))
 app.command()(contract.contract)
-app.command()(replay.replay)
+app.command()(sturdy(replay.replay))
 app.command()(score.score)
-app.command()(report.report)
+app.command()(sturdy(report.report))
 app.command()(compare.compare)
-app.command()(compare.regress)
+app.command()(sturdy(compare.regress))
 app.command()(export.export)
 app.command()(ideal.ideal)
 app.command()(messages.messages)
@@ -56,11 +59,26 @@ def _closecall(
 
 
 def main() -> None:
+    guard.arm(_after_breakdown)
+    guard.finish(_exit_status())
+
+
+def _exit_status() -> int:
     try:
         app(prog_name="closecall")
     except (BadInput, CannotFinish) as error:
         print(f"closecall: {error}", file=sys.stderr)
-        sys.exit(error.exit_status)
-    except Exception:
+        return error.exit_status
+    except SystemExit as error:
+        if isinstance(error, ForcedExit) or not guard.came_from_users_code(error):
+            return int(error.code or 0)
+        print(f"closecall: your code ended the program: {describe(error)}", file=sys.stderr)
+    except BaseException:
         sys.excepthook(*sys.exc_info())
-        sys.exit(3)  # Python's own status, 1, would read as a failed gate
+    return CannotFinish.exit_status  # Python's own status, 1, would read as a failed gate
+
+
+def _after_breakdown(folder: Path | None, cause: str) -> None:
+    from closecall.conduct import report_breakdown
+
+    report_breakdown(folder, cause)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from closecall import guard
 from closecall.cli.run import Overrides
 
 
@@ -18,6 +19,7 @@ def doctor(campaign: Annotated[Path, typer.Argument(metavar="CAMPAIGN.yaml")], o
     from closecall.nodes.doctor import examine
     from closecall.signals import stop_on_signals
 
+    guard.set_timeout(settings.engine.timeout)
     with stop_on_signals() as stop:
         tell(examine(settings, stop))
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from closecall import guard
 from closecall.campaign.engine_settings import Ray
 from closecall.campaign.folder import write_resolved
 from closecall.campaign.runs import Engine
@@ -17,6 +18,7 @@ from closecall.scene.base import Scene
 @contextmanager
 def open_engine(campaign: Campaign, scene: Scene, folder: Path, stop: Callable[[], bool]) -> Iterator[Engine]:
     """With every process that it needs. `folder` takes the nodes' logs and the bags in the making."""
+    guard.set_timeout(campaign.engine.timeout)
     if campaign.engine.name == "local":
         yield reviewed(LocalEngine(scene), scene)
         return

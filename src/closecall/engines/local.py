@@ -6,10 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import takewhile
 from pathlib import Path
 
+from closecall import guard
 from closecall.campaign.runs import Ask, Runs, Scenarios, never
 from closecall.errors import BadInput, describe
 from closecall.scene.base import BatchRunner, Scene, Trace
 from closecall.scene.stepping import simulate
+from closecall.signals import ForcedExit
 from closecall.simulators.settings import BUILTIN_VERSION
 
 CHUNK = 2500  # runs between two writes to the store
@@ -51,17 +53,19 @@ class LocalEngine:
             yield from pool.map(lambda chunk: self._compiled(run_batch, chunk, perfect), chunks)
 
     def _compiled(self, run_batch: BatchRunner, scenarios: Scenarios, perfect: bool) -> Runs:
+        guard.set_activity("in a batch of runs")
         inputs = dict(zip(scenarios.input_names, scenarios.inputs.T, strict=True))
         return Runs.of(scenarios, self._scene, *run_batch(inputs, scenarios.seed.copy(), perfect))
 
     def _step_through(self, single: Scenarios, perfect: bool) -> Runs:
         self._trace = Trace()
+        guard.set_activity(f"in run {single.run[0]}")
         try:
             scenario = single.scenario(0, self._scene, perfect_perception=perfect)
             values, seconds, reason = simulate(self._scene, scenario, self._trace)
-        except BadInput:
+        except (BadInput, ForcedExit):
             raise
-        except (Exception, SystemExit) as error:  # a user's plug-in may raise anything, or call sys.exit(0)
+        except BaseException as error:  # a user's plug-in may raise anything, or call sys.exit(0)
             return Runs.of(single, self._scene, reason=describe(error))
         return Runs.of(single, self._scene, [values[name] for name in self._scene.values], seconds, reason=reason)
 

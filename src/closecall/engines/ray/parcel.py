@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from closecall.campaign.changes import with_paths_moved
-from closecall.campaign.provenance import files_of
+from closecall.campaign.file_kinds import is_source
+from closecall.campaign.references import is_system
 from closecall.campaign.settings import Campaign
+from closecall.campaign.stack_files import StackFiles
 from closecall.errors import BadInput
 
 MAX_BYTES = 1_000_000_000
@@ -32,14 +34,15 @@ def files_in(path: Path) -> list[Path]:
 
 @dataclass(frozen=True)
 class Parcel:
-    """The files that a campaign names."""
+    """The files that a campaign names, and the code and parameters of its stack."""
 
     named: list[str]
     files: Files
 
     @classmethod
     def of(cls, campaign: Campaign) -> "Parcel":
-        named = files_of(campaign)
+        sources = [file for file in StackFiles(campaign).files if is_source(file) and not is_system(file)]
+        named = list(dict.fromkeys([*campaign.files(), *sources]))
         files = [file for path in named for file in files_in(path)]
         if sum(file.stat().st_size for file in files) > MAX_BYTES:
             raise BadInput(f"the files that the campaign names pass the limit of {MAX_BYTES:,} bytes for a cluster")
