@@ -1,7 +1,5 @@
 """The launch files, under the real `ros2 launch`."""
 
-import importlib.util
-import shutil
 import signal
 import subprocess
 
@@ -9,10 +7,9 @@ import psutil
 import pytest
 from support.command import closecall, is_gone, rows, summary, until
 from support.paths import CONFIG, ROOT
+from support.skips import needs_launch
 
-pytestmark = pytest.mark.skipif(
-    not (importlib.util.find_spec("launch_ros") and shutil.which("ros2")), reason="ros2 launch is not installed"
-)
+pytestmark = needs_launch
 
 
 def launch(file, *arguments):

@@ -8,6 +8,7 @@ from support.command import closecall, rows, summary
 from support.paths import CONFIG, ROOT, needs_data
 from support.relays import BRAKING, TITLES, Place, against_builtin, both_relays, drawn, environment, run_table
 from support.scenes import INPUTS
+from support.skips import needs_launch
 
 # Each fault, and the words of the error that it must cause. None: the run must equal a clean one.
 FAULTS = {
@@ -155,8 +156,8 @@ def test_a_stand_in_cannot_pass_for_the_real_one(simulator):
 
 
 @both_relays
+@needs_launch
 def test_the_launch_file_runs_a_rehearsal(simulator, tmp_path, monkeypatch):
-    pytest.importorskip("launch_ros", reason="ros2 launch is not installed")
     for name, value in environment(simulator).items():
         monkeypatch.setenv(name, value)
     arguments = [f"out:={tmp_path}/out", "simulator.stand_in:=true", "budget.runs:=2"]

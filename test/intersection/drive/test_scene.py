@@ -7,6 +7,7 @@ import yaml
 from support.command import closecall, rows, summary
 from support.intersection import EXAMPLES, SHIPPED_LADDER
 from support.paths import CONFIG, ROOT
+from support.skips import needs_launch
 
 from closecall.campaign.file import load_campaign
 from closecall.campaign.plan import Plan
@@ -53,8 +54,8 @@ def test_the_graph_gives_the_local_engines_verdicts_and_a_bag_of_the_failure(tmp
     assert summary(tmp_path / "ros")["bags"] == 1
 
 
+@needs_launch
 def test_the_launch_file_drives_a_ladder_and_a_failure_reaches_the_shell(tmp_path):
-    pytest.importorskip("launch_ros", reason="ros2 launch is not installed")
     arguments = [f"out:={tmp_path}/out", "driver.rss:=false", "inputs.step:=1", "fail_on_failure:=true"]
     command = ["timeout", "-s", "KILL", "200", "ros2", "launch", ROOT / "launch/intersection.launch.py", *arguments]
     assert subprocess.run(command, capture_output=True).returncode == 1
