@@ -26,6 +26,9 @@ def main() -> int:
         return _work(given.name, given.folder, ros_arguments)
     from closecall.nodes.coordinator import launched
 
+    if fault := _exposure_of_lone_coordinator(given.folder):
+        print(f"closecall: node coordinator: {fault}", file=sys.stderr)
+        return 3
     return launched(given.folder, serve=given.serve, fail_on_failure=given.fail_on_failure)
 
 
@@ -39,6 +42,19 @@ def _end_with_parent() -> None:
         sys.exit(3)  # it ended while Python was starting
 
 
+def _exposure_of_lone_coordinator(folder: Path) -> str:
+    """On the other engines no node runs beside it, to find that the middleware listens beyond loopback."""
+    from closecall.campaign.file import RESOLVED_NAME, load_campaign
+    from closecall.ros.link import ros_node
+    from closecall.ros.listeners import LoopbackCheck
+
+    campaign = load_campaign(folder / RESOLVED_NAME)
+    if campaign.engine.name == "ros" or campaign.graph_settings().discovery != "localhost":
+        return ""
+    with ros_node("_loopback_check", ["--disable-external-lib-logs"]) as node:
+        return LoopbackCheck(node.context.get_domain_id()).fault()
+
+
 def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
     def leave(*_: object) -> None:
         for number in SIGNALS:
@@ -49,10 +65,11 @@ def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
     signal.signal(signal.SIGTERM, leave)
 
     from closecall.campaign.file import RESOLVED_NAME, load_campaign
+    from closecall.nodes.loopback import on_loopback
     from closecall.plugins import load_class
     from closecall.ros import graph
     from closecall.ros.link import Link, ros_node
-    from closecall.ros.middleware import make_room_for_large_messages
+    from closecall.ros.middleware import make_room_for_large_messages, roomy_stack
 
     campaign = load_campaign(folder / RESOLVED_NAME)
     spec = next(node for node in graph.workers(campaign) if node.name == name)
@@ -61,8 +78,12 @@ def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
     signal.pthread_sigmask(signal.SIG_BLOCK, SIGNALS)  # a participant that is half made leaves its shared memory
     with ros_node(name, ros_arguments) as node:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, SIGNALS)
-        link = Link(node)
-        worker = load_class(spec.implementation)(link, spec, campaign, folder)
+        if name != "simulator" and campaign.external_stacks():
+            os.environ.update(roomy_stack(os.environ))  # for the stack: this node has read its own settings by now
+        link, kind = Link(node), load_class(spec.implementation)
+        if campaign.graph_settings().discovery == "localhost":
+            kind = on_loopback(kind)
+        worker = kind(link, spec, campaign, folder)
         gc.freeze()  # the collector need not walk the imports again at every tick
         try:
             worker.serve()

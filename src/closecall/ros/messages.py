@@ -15,6 +15,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from closecall.errors import BadInput, CannotFinish
+from closecall.ros.middleware import manifest_of
 
 SITE = f"lib/python{sysconfig.get_python_version()}/site-packages"
 # A package's own build files would do with a ROS install, but not with the wheels.
@@ -67,7 +68,8 @@ def _definitions_in(folder: Path) -> dict[str, str]:
 
 
 def _install_prefix(name: str, definitions: Mapping[str, str], earlier: Sequence[Path]) -> Path:
-    digest = hashlib.sha256(repr((definitions, SITE)).encode()).hexdigest()[:12]
+    generator = manifest_of("rosidl_generator_c")  # what one ROS distribution has built does not load in another
+    digest = hashlib.sha256(repr((definitions, SITE, generator)).encode()).hexdigest()[:12]
     home = user_cache_path("closecall/messages", ensure_exists=True) / f"{name}-{digest}"
     with home.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
