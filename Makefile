@@ -2,9 +2,15 @@
 PYTHON ?= python3
 CAMPAIGN ?= config/pedestrian.yaml
 BIN := .venv/bin
-EXTRAS := ros,prosivic,ray,export,dev
+EXTRAS := ros,prosivic,ray,dev
+PACKAGE := setup.py requirements.txt $(wildcard interfaces/*/*)
 
-.PHONY: run test lint install
+# ROS loads closecall's messages by name. The wheels put their folder on the search path, but a sourced ROS does not.
+ifdef ROS_DISTRO
+export LD_LIBRARY_PATH := $(CURDIR)/.venv/lib:$(LD_LIBRARY_PATH)
+endif
+
+.PHONY: run test lint install kilted
 
 run: install
 	$(BIN)/closecall run $(CAMPAIGN) $(ARGS)
@@ -20,8 +26,23 @@ lint: install
 
 install: .venv/installed
 
-# With ROS sourced, the environment uses that ROS rather than the wheels.
-.venv/installed: setup.py requirements.txt $(wildcard interfaces/*/*)
-	$(PYTHON) -m venv $(if $(ROS_DISTRO),--system-site-packages) .venv
-	$(BIN)/pip install -e '.[$(if $(ROS_DISTRO),$(EXTRAS:ros,%=%),$(EXTRAS))]'
+.venv/installed: $(PACKAGE)
+ifdef ROS_DISTRO
+# The environment uses the sourced ROS, for the build too. It keeps the system's NumPy, which cv_bridge was built for.
+	$(PYTHON) -m venv --system-site-packages .venv
+	$(BIN)/pip install 'setuptools>=68,<80' wheel
+	$(BIN)/pip install --no-build-isolation -e '.[$(EXTRAS:ros,%=%)]' "$$($(BIN)/pip list --format=freeze | grep ^numpy==)"
+	echo 'export LD_LIBRARY_PATH="$$VIRTUAL_ENV/lib:$$LD_LIBRARY_PATH"' >> $(BIN)/activate
+else
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -e '.[$(EXTRAS)]'
+endif
+	touch $@
+
+# A second environment, for test/ros/test_kilted.py.
+kilted: .venv-kilted/installed
+
+.venv-kilted/installed: $(PACKAGE)
+	$(PYTHON) -m venv .venv-kilted
+	CLOSECALL_ROS_WHEELS=kilted .venv-kilted/bin/pip install -e '.[ros]'
 	touch $@

@@ -15,18 +15,25 @@ from setuptools import Distribution, find_packages, setup
 HERE = Path(__file__).resolve().parent
 
 
-def jazzy(names: str) -> list[str]:
-    return [f"ros-jazzy-{name}" for name in names.split()]
+# The messages are built for one distribution, and pip tells a build nothing of its extras, so a variable chooses.
+DISTRIBUTION = os.environ.get("CLOSECALL_ROS_WHEELS") or "jazzy"
+OWN_GENERATORS = {"jazzy": "python-cmake-module fastrtps-cmake-module", "kilted": "ament-cmake-ros-core"}
+if DISTRIBUTION not in OWN_GENERATORS:
+    sys.exit(f"CLOSECALL_ROS_WHEELS must be {' or '.join(OWN_GENERATORS)}, not {DISTRIBUTION}")
+
+
+def wheels(names: str) -> list[str]:
+    return [f"ros-{DISTRIBUTION}-{name}" for name in names.split()]
 
 
 # The wheels do not declare all that they need.
 GENERATORS = [
-    *jazzy("rosidl-default-generators rosidl-core-generators action-msgs std-msgs ament-package ament-cmake"),
-    *jazzy("ament-cmake-ros ament-cmake-include-directories ament-cmake-gmock ament-cmake-gtest ament-cmake-pytest"),
-    *jazzy("ament-cmake-gen-version-h python-cmake-module fastrtps-cmake-module rmw"),
+    *wheels("rosidl-default-generators rosidl-core-generators action-msgs std-msgs ament-package ament-cmake"),
+    *wheels("ament-cmake-ros ament-cmake-include-directories ament-cmake-gmock ament-cmake-gtest ament-cmake-pytest"),
+    *wheels(f"ament-cmake-gen-version-h rmw {OWN_GENERATORS[DISTRIBUTION]}"),
     *["catkin_pkg", "empy==3.3.4", "cmake", "ninja", "numpy"],
 ]
-ROS = jazzy(
+ROS = wheels(
     "rclpy[fastrtps] ament-index-python diagnostic-msgs geometry-msgs nav-msgs rosgraph-msgs sensor-msgs shape-msgs "
     "visualization-msgs"
 )
