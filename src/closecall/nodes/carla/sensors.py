@@ -1,11 +1,13 @@
 """CARLA's lidar, radar and camera, mounted as the campaign says and passed on under our topics and frames."""
 
+import array
 import math
 from typing import TYPE_CHECKING
 
 import numpy as np
 from sensor_msgs.msg import Image, PointCloud2
 
+from closecall.errors import Unavailable
 from closecall.nodes import standard
 from closecall.nodes.carla.bridge import Bridge
 from closecall.nodes.carla.convert import EGO_NAME, pose
@@ -43,6 +45,8 @@ class CarlaSensors:
             "lower_fov": lidar.lowest,
             "upper_fov": lidar.highest,
             "noise_stddev": lidar.range_noise,
+            "dropoff_general_rate": 0,  # by default CARLA drops 45 % of the points,
+            "dropoff_zero_intensity": 0,  # and more of those beyond 56 m
             "noise_seed": seed % 2**31,
         }
         rays = {
@@ -53,6 +57,11 @@ class CarlaSensors:
             "noise_seed": seed % 2**31,
         }
         lens = {"image_size_x": camera.image_width, "image_size_y": camera.image_height, "fov": camera.field_of_view}
+        lens |= {"lens_k": 0, "lens_kcube": 0}  # our CameraInfo states a pinhole, and CARLA's default lens distorts
+        if radar.field_of_view >= 180 and self._relay.is_read(RADAR_POINTS):
+            raise Unavailable(  # it aims its rays by the tangent of half the angle
+                f"CARLA's radar sees less than 180°, but sensors.radar.field_of_view is {radar.field_of_view:g}"
+            )
         return any([
             self._spawn("lidar", (graph.LIDAR,), "sensor.lidar.ray_cast", lidar, lasers),
             self._spawn("radar", (RADAR_POINTS,), "sensor.other.radar", radar, rays),
@@ -64,7 +73,7 @@ class CarlaSensors:
         if self._is_due("lidar", sensors.lidar, tick):
             relay.sensor_outboxes[graph.LIDAR].publish(self._repacked(bridge.at_this_tick(self._lidar)))
         if self._is_due("radar", sensors.radar, tick):
-            cloud = bridge.at_this_tick(self._radar)
+            cloud = _within(sensors.radar.range, bridge.at_this_tick(self._radar))
             cloud.header.stamp, cloud.header.frame_id = encode.stamp(relay.now()), sensors.radar.frame
             relay.sensor_outboxes[RADAR_POINTS].publish(cloud)
         if self._is_due("camera", sensors.camera, tick):
@@ -87,3 +96,11 @@ class CarlaSensors:
         channels = np.interp(elevation, (lidar.lowest, lidar.highest), (0, lidar.channels - 1)).round()
         packed = standard.lidar_points(points[:, :3], points[:, 3], channels, lidar)
         return standard.cloud_of(packed, encode.stamp(self._relay.now()), lidar.frame)
+
+
+def _within(reach: float, cloud: PointCloud2) -> PointCloud2:
+    """CARLA's radar measures its range along its axis, so at 45° it would see 41 % farther than the campaign says."""
+    returns = np.frombuffer(cloud.data, "<f4").reshape(-1, cloud.point_step // 4)
+    kept = returns[np.linalg.norm(returns[:, :3], axis=1) <= reach]
+    cloud.data, cloud.width, cloud.row_step = array.array("B", kept.tobytes()), len(kept), kept.nbytes
+    return cloud

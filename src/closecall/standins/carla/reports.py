@@ -61,16 +61,23 @@ def lidar(server: Server, sensor: Actor, header: Header) -> PointCloud2:
     for row, (body, ahead, right, yaw) in enumerate(around, start=1):
         actors[row, X : YAW + 1], actors[row, LENGTH : HEIGHT + 1] = (ahead, -right, math.radians(-yaw)), body.size
     points = scan(actors, model, int(given.get("noise_seed", 0)), sensor.parent.age if sensor.parent else 0).points
-    return _cloud(header, LIDAR_FIELDS, np.column_stack([points, np.exp(-0.004 * np.linalg.norm(points, axis=1))]))
+    intensity = np.exp(-0.004 * np.linalg.norm(points, axis=1))
+    faintness = np.maximum(1 - intensity / given.get("dropoff_intensity_limit", 0.8), 0)
+    chance = (1 - given.get("dropoff_general_rate", 0.45)) * (1 - given.get("dropoff_zero_intensity", 0.4) * faintness)
+    is_kept = np.random.default_rng(server.frame).random(len(points)) < chance
+    return _cloud(header, LIDAR_FIELDS, np.column_stack([points, intensity])[is_kept])
 
 
 def radar(server: Server, sensor: Actor, header: Header) -> PointCloud2:
-    """One return from each body. The azimuth is positive to the right, although y is to the left."""
+    """One return from each body. The azimuth is positive to the right, although y is to the left.
+
+    As in CARLA, the range counts along the radar's axis.
+    """
     rows, own_speed = [], sensor.parent.speed if sensor.parent else 0.0
     for body, ahead, right, yaw in _around(server, sensor):
         depth, azimuth = math.hypot(ahead, right), math.atan2(right, ahead)
         in_view = math.degrees(abs(azimuth)) <= float(sensor.attributes.get("horizontal_fov", 30)) / 2
-        if in_view and depth <= float(sensor.attributes.get("range", 100)):
+        if in_view and ahead <= float(sensor.attributes.get("range", 100)):
             away = body.speed * math.cos(math.radians(yaw) - azimuth)
             away -= own_speed * math.cos(azimuth + math.radians(sensor.yaw))
             rows.append((ahead, -right, 0, depth, away, azimuth, 0, 0))

@@ -15,11 +15,13 @@ SIZES = {
     "walker.pedestrian.0009": (0.5, 0.5, 1.1),  # a child
 }
 _RAYS = ("range", "points_per_second", "horizontal_fov", "noise_seed", "sensor_tick")
+_LASERS = ("channels", "rotation_frequency", "upper_fov", "lower_fov", "noise_stddev")
+_DROP_OFF = ("dropoff_general_rate", "dropoff_intensity_limit", "dropoff_zero_intensity")
 ATTRIBUTES = {
     **{name: ("is_invincible",) if name.startswith("walker") else ("color",) for name in SIZES},
-    "sensor.lidar.ray_cast": (*_RAYS, "channels", "rotation_frequency", "upper_fov", "lower_fov", "noise_stddev"),
+    "sensor.lidar.ray_cast": (*_RAYS, *_LASERS, *_DROP_OFF),
     "sensor.other.radar": (*_RAYS, "vertical_fov"),
-    "sensor.camera.rgb": ("image_size_x", "image_size_y", "fov", "sensor_tick"),
+    "sensor.camera.rgb": ("image_size_x", "image_size_y", "fov", "lens_k", "lens_kcube", "sensor_tick"),
     "sensor.other.collision": (),
 }
 FULL_BRAKING, FULL_THROTTLE, DRAG, WALKER_GAIN, GRAVITY = 8.0, 3.0, 0.1, 20.0, 9.81  # m/s²
