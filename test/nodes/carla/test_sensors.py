@@ -2,10 +2,8 @@
 
 import numpy as np
 from rosbags.highlevel import AnyReader
-from support.command import closecall
-from support.paths import CONFIG, needs_data
-from support.relays import environment
-from support.scenes import table_of
+from support.paths import needs_data
+from support.relays import environment, run_table
 
 pytestmark = needs_data
 LIDAR, RADAR = "/sensors/lidar/points", "/sensors/radar/points"
@@ -13,10 +11,8 @@ LIDAR, RADAR = "/sensors/lidar/points", "/sensors/radar/points"
 
 def rehearse(folder, *sets, status=0):
     # The pedestrian starts far to the side, where the radar of CARLA reaches beyond its range.
-    table = table_of(folder / "cases.csv", [(9, -5.5, 60, 1.5, 4)])
-    sets = ["simulator.stand_in=true", "engine.retries=0", "inputs={ped_y: [-6, -2]}", *table, *sets]
-    run = ["run", CONFIG / "carla.yaml", "--out", folder / "out"]
-    return closecall(*run, sets=sets, env=environment("carla"), status=status)
+    points, env = [(9, -5.5, 60, 1.5, 4)], environment("carla")
+    return run_table("carla", folder, points, "simulator.stand_in=true", *sets, env=env, status=status)
 
 
 def clouds(folder, topic):
