@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -168,3 +169,17 @@ def test_scattered_misses_are_no_stretch_and_a_stretch_is_found_across_chunks():
     for runs in np.split(np.arange(52), [3, 22, 22, 25, 32]):
         silence.add(runs, responded[runs])
     assert (silence.total(), silence.long_stretch()) == (None, Stretch(12, 20, 31))
+
+
+@pytest.mark.parametrize(
+    ("key", "kind", "words"),
+    [("detector", "PoseArray", "never saw a pedestrian"), ("brakes", "AccelStamped", "never braked for a pedestrian")],
+)
+def test_the_headline_names_an_external_stack_that_never_responds(tmp_path, key, kind, words):
+    kind = f"geometry_msgs/msg/{kind}"
+    command = [sys.executable, str(ROOT / "test/stacks/oracle.py"), kind, "--fault", "blind"]
+    command += ["--ros-args", "-p", "use_sim_time:=true"]
+    stack = {"name": "external", "topic": "seen", "type": kind, "latency": 0, "command": command}
+    sets = ["detector=none", f"{key}={json.dumps(stack)}", *table_of(tmp_path / "a.csv", [[20, 0, 90, 0, 10]])]
+    done = closecall("run", CONFIG / "pedestrian.yaml", "--out", tmp_path / "out", sets=sets)
+    assert words in next(line for line in done.stdout.splitlines() if line.startswith("Finished"))

@@ -83,7 +83,7 @@ def _run(plan: Floats, seed: int, setup: Setup, history: Floats, sample: Actors,
         objectives.observe_motion(tally, before, actors, earlier, time - earlier, lines, rules)
         if lines.blocked_at < math.inf:
             objectives.observe_obstacle(tally, before, actors, lines.blocked_at)
-        objectives.observe_tick(tally, actors, time, command, reported, ttc)
+        objectives.observe_tick(tally, actors, time, command, reported, ttc, rules)
         moved = ending.last_moved(actors, time, moved)
         if ending.is_over(lines, sample if period else actors, time, moved, 0.0):
             objectives.conclude(tally, actors, time, lines, rules)

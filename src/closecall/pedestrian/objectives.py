@@ -157,9 +157,11 @@ def observe_sample(tally: Tally, actors: Actors, lines: Lines, rules: Rules) -> 
     tally[SAMPLES_ENDED] = is_beyond(lines, actors)
 
 
-def observe_tick(tally: Tally, actors: Actors, time: float, command: float, reported: Actors, ttc: float) -> None:
+def observe_tick(
+    tally: Tally, actors: Actors, time: float, command: float, reported: Actors, ttc: float, rules: Rules
+) -> None:
     """Take in what the detector reports at a tick, and the command that led to it."""
-    if actors[EGO, VX] > STANDSTILL:
+    if not rules.own_ttc and actors[EGO, VX] > STANDSTILL:
         a, b = reach(actors[EGO], actors[WALKER])
         tally[MIN_TTC] = min(tally[MIN_TTC], time_to_contact(actors[EGO], actors[WALKER], a, b))
     tally[REPORTED_TTC] = min(tally[REPORTED_TTC], ttc)

@@ -75,7 +75,7 @@ class Measurement(Judge):
             for _, actors in frame.samples or [(frame.time, frame.actors)]:  # other simulators sample once a tick
                 objectives.observe_sample(tally, actors, lines, rules)
         reported, ttc = detections or (no_actors(), NO_DANGER)
-        objectives.observe_tick(tally, frame.actors, frame.time, frame.commanded_acceleration, reported, ttc)
+        objectives.observe_tick(tally, frame.actors, frame.time, frame.commanded_acceleration, reported, ttc, rules)
         self._before = frame
 
     def values(self) -> dict[str, float]:

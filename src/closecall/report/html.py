@@ -127,7 +127,7 @@ def _case(results: Results, runs: Runs, row: int) -> dict[str, Any]:
 def _title(results: Results, runs: Runs, row: int) -> str:
     values = runs.values_of(row)
     if values.get("collision") == 1 and not math.isnan(values.get("impact_speed", math.nan)):
-        what = "a standing body " if values.get("hit_obstacle") == 1 else ""
+        what = "an obstacle " if values.get("hit_obstacle") == 1 else ""
         return f"Hit {what}at {values['impact_speed']:.1f} m/s"
     step = f"Step {runs.column('step')[row]:g}. " if results.campaign.scene == "intersection" else ""
     reason = runs.reason[row] or f"Margin {values['margin']:.2f} {units_of(results).get('margin', '')}"
