@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from support.command import rows
+from support.paths import needs_data
+from support.relays import Place, run_table
 from support.scenes import INPUTS, campaign_of, run_points, uniform_points
 
 from closecall.campaign.plan import Plan
@@ -117,3 +120,15 @@ def test_a_car_that_strays_into_a_parked_one_is_no_pass(bus):
 
     with pytest.raises(RunError, match="the car touches parked car 1"):
         on_another_simulator(Plan(campaign_of(bus(20, 2.3))).scene, strays)
+
+
+@needs_data
+def test_the_relay_to_carla_hits_a_parked_car_in_the_lane(tmp_path):
+    (tmp_path / "blocked.py").write_text(
+        SOURCE.format(x=12, y=0.5, heading=0).replace("12, width=2.5, height=3", "4.4, width=1.8, height=1.5")
+    )
+    place, sets = Place("carla"), (f"scene={tmp_path}/blocked.py:Blocked", "detector=mock", "brakes=none")
+    run_table("carla", tmp_path, [WALKS_AWAY], *sets, *place.restarting(), env=place.env)
+    (run,) = rows(tmp_path / "out")
+    assert (run["verdict"], run["hit_obstacle"]) == ("fail", "1")
+    assert float(run["impact_speed"]) == pytest.approx(10, abs=0.1)
