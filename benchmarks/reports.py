@@ -1,6 +1,6 @@
 """The figures of docs/reports.md and docs/regression.md.
 
-PYTHONPATH=test python benchmarks/reports.py [cost] [alarms] [gate] [noise]
+PYTHONPATH=test python benchmarks/reports.py [cost] [alarms] [gate] [noise] [confirm]
 """
 
 import itertools
@@ -9,14 +9,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from support.paths import CONFIG
-from support.results import campaign, plugged, random_campaign, rerun
+from support.results import campaign, crossings, plugged, random_campaign, rerun
 
-from closecall.gate.changes import Change
 from closecall.gate.comparison import compare
 from closecall.report.text import headline
+
+TRIALS = 10
 
 # In a process of its own, so that imports count.
 TIMED = """
@@ -87,15 +90,41 @@ def noise(folder):
     for before, after in (1, 1), (1, 5), (3, 3), (5, 5), (10, 10):
         pairs = [compare(a, b, 0.1) for a in same[before] for b in same[after] if a is not b]
         slower = [compare(a, run(after, "brakes.delay=0.4"), 0.1) for a in same[before]]
-        print(
-            f"{before} and {after} repeats: the same stack regresses in {sum(it.exit_status == 1 for it in pairs)} "
-            f"of {len(pairs)}, and has a change within noise in {sum(it.counts[Change.NOISE] > 0 for it in pairs)}; "
-            f"the slower brake is found in {sum(it.exit_status == 1 for it in slower)} of {len(slower)}"
-        )
+        print(f"{before} and {after} repeats: the same stack {statuses(pairs)}; the slower brake {statuses(slower)}")
+
+
+def confirm(folder):
+    """`regress` with its defaults against one run of each case, for a Python detector whose noise no seed fixes."""
+    detector, table = plugged(folder, "Noisy"), crossings(folder)
+    noises = {"no noise": "misses=0", "misses half its frames": "misses=0.5", "blind in 1 run of 5": "blind=0.2"}
+    stacks = {
+        "the same": [],
+        "brake 0.2 s slower": ["brakes.delay=0.4"],
+        "blind in one case": ["detector.options.blind_below=8.1"],
+        "blind in 1 run of 2": ["detector.options.blind=0.5"],
+    }
+
+    def run(make, streams, *sets):
+        stream = next(streams)
+        return make(folder / str(stream), *sets, f"detector.options.stream={stream}")
+
+    for index, (noise, option) in enumerate(noises.items()):
+        streams = itertools.count(1000 * index)
+        baselines = [run(campaign, streams, table, *detector, f"detector.options.{option}") for _ in range(TRIALS)]
+        print(f"{noise}: {sum(it.summary['failures'] for it in baselines) / TRIALS:.1f} failures on average")
+        for stack, sets in stacks.items():
+            found = [compare(it, run(partial(rerun, it), streams, *sets), 0.1) for it in baselines]
+            repeats = sum(len(it.after.runs) - len(it.after.planned.runs) for it in found) / len(found)
+            print(f"  {stack}: {statuses(found)}, after {repeats:.0f} repeats on average", flush=True)
+
+
+def statuses(comparisons):
+    counts = Counter(it.exit_status for it in comparisons)
+    return f"exits with 0, 1 and 3 in {counts[0]}, {counts[1]} and {counts[3]} of {len(comparisons)}"
 
 
 if __name__ == "__main__":
-    for part in cost, alarms, gate, noise:
+    for part in cost, alarms, gate, noise, confirm:
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             with tempfile.TemporaryDirectory() as scratch:
                 part(Path(scratch))

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,13 +13,14 @@ from closecall.gate.repeats import sides_of
 
 
 def runs_with(margins):
-    """A row of margins for each case."""
+    """A row of margins for each case. Infinity stands for a run that is untested."""
     margins = np.array(margins, float)
     count, cases = margins.size, np.repeat(np.arange(len(margins)), margins.shape[1])
     zeros, numbers = np.zeros(count), np.arange(count)
     scenarios = ("x",), numbers, numbers, cases[:, None].astype(float)
     blank = np.full(count, "", object)
-    return Runs(*scenarios, ("margin",), margins.reshape(-1, 1), zeros, blank, zeros, zeros, blank)
+    values = np.column_stack([np.minimum(margins, 99).ravel(), np.isinf(margins).ravel()])
+    return Runs(*scenarios, ("margin", "untested"), values, zeros, blank, zeros, zeros, blank)
 
 
 def found(before, after, seeds_decide=False):
@@ -33,9 +35,55 @@ def test_repeats_merge_into_the_most_frequent_result_and_a_tie_into_the_worse():
     assert set(merged) == {("pass", 0.75, 0), ("fail", 0.5, 0), ("pass", 1, 1)}
 
 
-def test_without_noise_one_case_is_enough_however_many_repeats():
-    for before, after in (1, 1), (1, 3), (3, 1), (2, 2):
-        assert Change.BROKE in found([[0.01] * before, [5] * before], [[-0.01] * after, [5] * after])
+@pytest.mark.parametrize(
+    ("before", "after", "change"),
+    [
+        *((*counts, Change.UNCONFIRMED) for counts in [(1, 1), (1, 3), (3, 1), (2, 2)]),
+        (1, 8, Change.BROKE),
+        (3, 3, Change.BROKE),
+    ],
+)
+def test_one_case_counts_once_enough_runs_agree(before, after, change):
+    assert change in found([[0.01] * before, [5] * before], [[-0.01] * after, [5] * after])
+
+
+def test_one_lucky_run_is_no_proof_against_a_noisy_stack():
+    borderline = [0.3, -0.3] * 10
+    assert Change.UNCONFIRMED in found([[0.1], [-0.3]], [[-0.1, -0.5] * 10, borderline])
+    assert Change.BROKE in found([[3], [-0.3]], [[-0.1, -0.5] * 10, borderline])
+    assert Change.BROKE in found([[0.2], [-0.3]], [[-0.2] * 20, borderline])
+    assert Change.BROKE not in found([[0.2], *[[-0.3]] * 3], [[-0.2] * 20, *[borderline] * 3])
+
+
+def test_where_all_margins_fell_a_case_that_keeps_failing_counts():
+    assert Change.BROKE in found([[0.1], *[[5]] * 12], [[-0.1, -0.5] * 4, *[[4] * 8] * 12])
+
+
+def test_a_case_that_now_mostly_fails_is_noise_only_if_others_improved():
+    assert found([[1]], [[-1, -1, -1, 1]]) == [Change.UNCONFIRMED]
+    assert found([[1]], [[-1, 1, 1, 1]]) == [Change.NOISE]
+    assert found([[1], [-1]], [[-1, -1, -1, 1], [1, 1, 1, -1]]) == [Change.NOISE] * 2
+
+
+def test_many_cases_that_broke_confirm_each_other():
+    assert found([[1]] * 12, [[-1]] * 12) == [Change.BROKE] * 12
+    noisy = [[-0.1, -0.5] * 4]
+    assert found([[0.1]] * 2, noisy * 2) == [Change.UNCONFIRMED] * 2
+    assert found([[0.1]] * 3, noisy * 3) == [Change.BROKE] * 3
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "change"),
+    [
+        (-1, np.inf, Change.UNTESTED),
+        (1, np.inf, Change.UNTESTED),
+        (np.inf, -1, Change.UNTESTED),
+        (np.inf, np.inf, Change.WAS_UNTESTED),
+        (np.inf, 1, Change.WAS_UNTESTED),
+    ],
+)
+def test_an_untested_run_is_neither_a_pass_nor_a_fix(before, after, change):
+    assert found([[before]], [[after]], seeds_decide=True) == [change]
 
 
 def test_with_the_same_seeds_of_our_own_parts_one_run_is_enough():

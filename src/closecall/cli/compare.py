@@ -28,7 +28,7 @@ def compare(
     impact_tolerance: Tolerance = IMPACT_TOLERANCE,
     table: Annotated[Path | None, typer.Option("--csv", help="Write every case to this new file.")] = None,
 ) -> None:
-    """List what was fixed, what broke and what moved. Exit 1 on a regression, 3 on errors or missing cases."""
+    """List what was fixed, what broke and what moved. Exit 1 on a regression, 3 if it cannot tell."""
     if table and table.exists():
         raise BadInput(f"{table} exists, and is never overwritten")
     raise typer.Exit(_compare_aloud(earlier, later, impact_tolerance, table))
@@ -45,14 +45,18 @@ def regress(
     passes: Annotated[int, typer.Option(min=0, help="How many other passes to rerun.")] = 50,
     repeats: Annotated[
         int | None,
-        typer.Option(min=1, max=10_000, help="Runs of each case. By default 1 on the built-in simulator, else 5."),
+        typer.Option(min=1, max=10_000, help="Runs of every case. By default 1 on the built-in simulator, else 5."),
     ] = None,
     impact_tolerance: Tolerance = IMPACT_TOLERANCE,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the rerun in --out.")] = False,
 ) -> None:
-    """Rerun an earlier campaign's failures, near misses and some passes against a new stack, and compare."""
+    """Rerun an earlier campaign's failures, near misses and some passes against a new stack, and compare.
+
+    Unless both stacks are built in, the cases that changed are repeated to tell a change from noise.
+    """
     from closecall.campaign.results import read_results
-    from closecall.gate.rerun import Selection, set_up_rerun
+    from closecall.gate.rerun import set_up_rerun
+    from closecall.gate.selection import Selection
     from closecall.ros.network import require_ros
     from closecall.signals import stop_on_signals
 
@@ -60,6 +64,7 @@ def regress(
         plan, folder = set_up_rerun(
             *(read_results(earlier), Selection(near_miss, passes)),
             repeats=repeats,
+            impact_tolerance=impact_tolerance,
             campaign=campaign,
             overrides=overrides or (),
             out=out,

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import partial
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from closecall.arrays import Flags, Floats
-from closecall.gate.evidence import rise
-from closecall.gate.repeats import Side
+from closecall.gate.evidence import margins_fell, repeats_itself, rise
+from closecall.gate.repeats import Samples, Side
 
 MOVED = 0.1  # of the margin
 
@@ -23,7 +25,10 @@ class Change(StrEnum):
     BREACH = "breaks another rule"
     ERROR = "error"
     MISSING = "missing"
+    UNTESTED = "untested on one side"
+    UNCONFIRMED = "unconfirmed"
     NEW = "only in the later campaign"
+    WAS_UNTESTED = "untested before"
     FIXED = "fixed"
     NOISE = "within noise"
     MOVED = "moved"
@@ -32,6 +37,7 @@ class Change(StrEnum):
 
 
 REGRESSIONS = Change.BROKE, Change.FAILS_MORE_OFTEN, Change.FALSE_ALARM, Change.HARDER_IMPACT, Change.BREACH
+UNDECIDED = Change.ERROR, Change.MISSING, Change.UNTESTED, Change.UNCONFIRMED  # each may hide a regression
 
 
 def changes(
@@ -41,16 +47,20 @@ def changes(
 
     `breaches` name the values that count breaches of one rule each.
     """
-    # With one run on each side there is no noise to go by, and a change is taken at its word.
-    exact = (before.counts == after.counts) & ((before.counts == 1) | (seeds_decide & (before.seeds == after.seeds)))
-    failure = rise(before.failed, after.failed, exact, gauges=(before.margin, after.margin))
-    mended = rise(after.failed, before.failed, exact, gauges=(after.margin, before.margin))
-    alarm = rise(before.false_alarm, after.false_alarm, exact)
-    impact = rise(before.impact, after.impact, exact, impact_tolerance)
-    breach = np.zeros(len(due), bool)
-    for name in breaches:
-        earlier, later = (side.samples(side.runs.column(name) > 0) for side in (before, after))
-        breach |= rise(earlier, later, exact).shown
+    sides = before, after
+    if not seeds_decide and repeats_itself(before, after):
+        sides, seeds_decide = (before.planned, after.planned), True
+    failed, margin = attrgetter("failed"), attrgetter("margin")
+    is_worse = not seeds_decide and margins_fell(before, after, MOVED)
+    rise_in = partial(rise, sides, seeds_decide=seeds_decide)
+    failure = rise_in(failed, is_worse=is_worse, gauge=margin)
+    mended = rise((sides[1], sides[0]), failed, seeds_decide=seeds_decide, gauge=margin)
+    alarm = rise_in(attrgetter("false_alarm"))
+    impact = rise_in(attrgetter("impact"), is_worse=is_worse, tolerance=impact_tolerance)
+    broken = [rise_in(partial(_breached, name)) for name in breaches]
+    rises = [failure, alarm, impact, *broken]
+    newly_untested = (after.untested > 0) & (before.counts > 0) & ((before.untested == 0) | (after.counts == 0))
+    fails_untried = (before.untested > 0) & (before.counts == 0) & (after.failed.high > 0)
     moved = (
         (before.margin.gap_to(after.margin) > MOVED)
         | (before.impact.gap_to(after.impact) > impact_tolerance)
@@ -61,17 +71,24 @@ def changes(
         Change.FAILS_MORE_OFTEN: failure.shown,
         Change.FALSE_ALARM: alarm.shown,
         Change.HARDER_IMPACT: impact.shown,
-        Change.BREACH: breach,
+        Change.BREACH: np.any([np.zeros_like(due), *(it.shown for it in broken)], axis=0),
         Change.ERROR: before.errors + after.errors > 0,
         Change.MISSING: due & ~after.present,
+        Change.UNTESTED: newly_untested | fails_untried,
+        Change.UNCONFIRMED: np.any([it.doubtful for it in rises], axis=0),
         Change.NEW: ~before.present,
+        Change.WAS_UNTESTED: (before.untested > 0) & after.present,
         Change.FIXED: mended.shown & mended.typical,
-        Change.NOISE: failure.seen | mended.typical | alarm.seen | impact.seen,
+        Change.NOISE: mended.typical | np.any([it.seen for it in rises], axis=0),
         Change.MOVED: moved,
         Change.SAME: after.present,
         Change.NOT_RERUN: before.present,
     }
     return np.array(list(conditions), object)[np.argmax(list(conditions.values()), axis=0)]
+
+
+def _breached(name: str, side: Side) -> Samples:
+    return side.samples(side.runs.column(name) > 0)
 
 
 def shifts(before: Side, after: Side, name: str) -> Floats:

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from closecall.campaign.results import Results
 from closecall.campaign.store import Store
 from closecall.errors import BadInput
-from closecall.gate.changes import REGRESSIONS, Change, changes
+from closecall.gate.changes import REGRESSIONS, UNDECIDED, Change, changes
 from closecall.gate.likeness import refuse_other_ladder, refuse_unlike, seeds_decide, shared_inputs
 from closecall.gate.repeats import Side, sides_of
-from closecall.gate.rerun import Selection
+from closecall.gate.selection import Selection
 from closecall.intersection.drive.judge import BREACHES
+from closecall.report.objections import objections
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,10 @@ class Comparison:
 
     @property
     def is_whole(self) -> bool:
+        """Whether a regression would have shown. It cannot where the stack was never put to the test."""
         compared = np.any((self.before.counts > 0) & (self.after.counts > 0))
-        return bool(compared) and not self.counts[Change.MISSING] and all(it.is_whole for it in self.results)
+        undecided = any(self.counts[change] for change in UNDECIDED) or bool(objections(self.results[1]))
+        return bool(compared) and not undecided and all(it.is_whole for it in self.results)
 
     @property
     def exit_status(self) -> int:
@@ -51,7 +54,8 @@ def compare(earlier: Results, later: Results, impact_tolerance: float) -> Compar
     refuse_other_ladder(earlier, later)
     inputs = shared_inputs(earlier.campaign, later.campaign)
     with Store(earlier.folder) as first, Store(later.folder) as second:
-        before, after = sides_of(first.runs(), second.runs(), inputs)
+        first_repeats = [store.fact("first_repeat") for store in (first, second)]
+        before, after = sides_of(first.runs(), second.runs(), inputs, first_repeats)
         selection = second.fact("selection")
     due = before.present
     if selection and due.any():

@@ -11,8 +11,9 @@ from closecall.campaign.runs import Ints
 from closecall.errors import BadInput
 from closecall.gate.changes import REGRESSIONS, Change, shifts
 from closecall.gate.comparison import Comparison
-from closecall.gate.likeness import changed_settings, seeds_decide
+from closecall.gate.likeness import changed_settings
 from closecall.gate.repeats import Side
+from closecall.report.objections import objections
 from closecall.report.text import counted, past_errors, replay_command, too_many_false_alarms
 from closecall.tables import as_text
 
@@ -66,26 +67,39 @@ def _headline(comparison: Comparison) -> str:
 def _qualifications(comparison: Comparison) -> Iterator[str]:
     before, after = comparison.before, comparison.after
     yield f"Changed: {'; '.join(changed_settings(*comparison.results)) or 'no setting and no file'}."
+    if repeats := len(after.runs) - len(after.planned.runs):
+        found = "The same case gave other results" if after.varies else "Each gave the same result again"
+        yield f"Cases that changed were repeated, in {counted(repeats, 'more run')}. {found}."
     for results in comparison.results:
         if not results.summary["finished"]:
             yield f"{results.folder} is unfinished: {results.summary['stopped']}."
         if results.summary["errors"]:
             yield f"{results.folder} has {counted(results.summary['errors'], 'error')}."
         yield from (f"In {results.folder}: {line}" for line in past_errors(results))
+        yield from (f"In {results.folder}: {it.title}. {it.details}" for it in objections(results))
         if results.brakes_too_readily:
             yield f"In {results.folder}: {too_many_false_alarms(results)}"
     if comparison.counts[Change.MISSING]:
         yield "Missing cases count against the later campaign. `closecall regress` runs an earlier one's cases again."
     if comparison.counts[Change.NOISE]:
         yield "Changes within noise are neither shown nor ruled out. More repeats on both sides would tell."
-    same_seeds = (before.seeds == after.seeds)[before.present & after.present].all()
-    same_noise = same_seeds and all(map(seeds_decide, comparison.results))
-    if comparison.regressions and max(before.counts.max(), after.counts.max()) == 1 and not same_noise:
-        yield "Each case ran once, so noise would count as a change. On a noisy simulator, use repeats."
+    if comparison.counts[Change.UNCONFIRMED] and not comparison.regressions:
+        yield _how_to_confirm(comparison)
+    if comparison.counts[Change.UNTESTED]:
+        yield "An untested run is no pass, so its case is neither fixed nor known to be as it was."
     if still := np.count_nonzero((before.result == "fail") & (after.result == "fail")):
         yield f"Failing in both: {counted(int(still), 'case')}."
     if new := np.count_nonzero(~before.present & (after.result == "fail")):
         yield f"Failing, and only in the later campaign: {counted(int(new), 'case')}."
+
+
+def _how_to_confirm(comparison: Comparison) -> str:
+    if comparison.after.planned is comparison.after:
+        return "Too few runs tell the unconfirmed cases from noise. `closecall regress` repeats them until it can."
+    return (
+        "The unconfirmed cases stayed worse when repeated, but an earlier run may have been lucky. "
+        "To tell, make the baseline with `closecall regress --repeats 5` on the earlier stack."
+    )
 
 
 def _cases(comparison: Comparison, change: Change) -> Ints:
@@ -115,6 +129,8 @@ def _state(side: Side, case: int) -> str:
     runs, row = side.runs, side.row[case]
     if side.errors[case]:
         return f"run {runs.run[row]}: error ({runs.reason[row]})"
+    if not side.counts[case]:
+        return f"run {runs.run[row]}: untested"
     impact = side.impact.typical[case]
     measure = f"hit at {impact:.2f} m/s" if impact else f"margin {side.margin.typical[case]:.2f}"
     share = f" in {side.share[case]:.0%} of {side.counts[case]} runs" * bool(side.counts[case] > 1)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from closecall.arrays import Floats
+from closecall.arrays import Flags, Floats
 from closecall.campaign.runs import Ints, Runs
 from closecall.scene.noise import mix
 
@@ -67,17 +67,22 @@ class Samples:
 
 
 class Side:
-    """One campaign's runs, merged by case. Errors are counted, and otherwise left out.
+    """One campaign's runs, merged by case. Errors and untested runs are counted, and otherwise left out.
 
-    `cases` gives each run's case, of `count` in all. Every attribute but `runs` has an entry for each case.
+    `cases` gives each run's case, of `count` in all. Every array has an entry for each case.
+    `planned` is the side without the repeats that were made because of a result: the runs from `first_repeat` on.
     """
 
-    def __init__(self, runs: Runs, cases: Ints, count: int) -> None:
-        self.runs, self._sound = runs, ~runs.errored
+    def __init__(self, runs: Runs, cases: Ints, count: int, first_repeat: int | None = None) -> None:
+        self.runs, self._sound = runs, ~runs.errored & ~runs.untested
+        self.planned = self
+        if first_repeat is not None and not (planned := runs.run < first_repeat).all():
+            self.planned = Side(runs[planned], cases[planned], count)
         self._cases = cases[self._sound]
         self.counts = np.bincount(self._cases, minlength=count)
-        self.errors = np.bincount(cases[~self._sound], minlength=count)
-        self.present = self.counts + self.errors > 0
+        self.errors = np.bincount(cases[runs.errored], minlength=count)
+        self.untested = np.bincount(cases[runs.untested], minlength=count)
+        self.present = self.counts + self.errors + self.untested > 0
         self.failed = self.samples(runs.failed)
         self.false_alarm = self.samples(false_alarm := runs.column("false_alarm") == 1)
         self.impact = self.samples(np.nan_to_num(runs.column("impact_speed")))
@@ -87,9 +92,10 @@ class Side:
         results = np.select([runs.failed, false_alarm], [FAIL, FALSE_ALARM], PASS)
         tally = np.zeros((count, len(RESULTS)), int)
         np.add.at(tally, (self._cases, results[self._sound]), 1)
-        self.result = np.where(self.counts, RESULTS[tally.argmax(axis=1)], np.where(self.errors, "error", "not run"))
+        without = np.select([self.errors > 0, self.untested > 0], ["error", "untested"], "not run")
+        self.result = np.where(self.counts, RESULTS[tally.argmax(axis=1)], without)
         self.share = tally.max(axis=1) / np.where(self.counts, self.counts, np.nan)
-        order = np.lexsort([results, self._sound, cases])
+        order = np.lexsort([~runs.untested, results, ~runs.errored, cases])
         present, firsts = np.unique(cases[order], return_index=True)
         self.row = np.full(count, -1)  # of the run to look at: an error, or else the worst
         self.row[present] = order[firsts]
@@ -98,8 +104,35 @@ class Side:
         values = by_run[self._sound].astype(float)
         return Samples(values[np.lexsort([values, self._cases])], self.counts)
 
+    @property
+    def repeated(self) -> int:
+        """How many runs have the inputs and the seed of another before them."""
+        return len(self._twins[0])
 
-def sides_of(before: Runs, after: Runs, names: Sequence[str]) -> tuple[Side, Side]:
+    @cached_property
+    def varies(self) -> bool:
+        """Whether the same inputs and the same seed have given other values."""
+        first, second = (self.runs.values[self._sound][rows] for rows in self._twins)
+        return not np.allclose(first, second, rtol=0, atol=1e-6, equal_nan=True)
+
+    def shares_a_seed(self, other: "Side") -> Flags:
+        shared = np.isin(self._case_and_seed, other._case_and_seed)
+        return np.bincount(self._cases[shared], minlength=len(self.counts)) > 0
+
+    @cached_property
+    def _case_and_seed(self) -> Ints:
+        return self._cases * 2**32 + self.runs.seed[self._sound]
+
+    @cached_property
+    def _twins(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self._case_and_seed)
+        same = np.diff(self._case_and_seed[order]) == 0
+        return order[:-1][same], order[1:][same]
+
+
+def sides_of(
+    before: Runs, after: Runs, names: Sequence[str], first_repeats: Sequence[int | None] = (None, None)
+) -> tuple[Side, Side]:
     """With the same numbering of cases, by the inputs that are named."""
     (earlier, later), count = number_cases(before.columns(names), after.columns(names))
-    return Side(before, earlier, count), Side(after, later, count)
+    return Side(before, earlier, count, first_repeats[0]), Side(after, later, count, first_repeats[1])

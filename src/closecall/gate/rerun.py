@@ -1,24 +1,25 @@
-"""Picks the cases of an earlier campaign that are worth their runs, and makes a new campaign of them."""
+"""Makes a new campaign of the selected cases of an earlier one."""
 
 import csv
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
-from closecall.arrays import Flags
 from closecall.campaign.file import RESOLVED_NAME, load_campaign
 from closecall.campaign.folder import RERUN_NAME, locked, new_folder, prepare, replacing
 from closecall.campaign.plan import Plan
-from closecall.campaign.results import Results
+from closecall.campaign.results import Results, read_results
 from closecall.campaign.runs import Ints, Runs
 from closecall.campaign.store import Store
 from closecall.errors import BadInput
-from closecall.gate.likeness import refuse_unlike
+from closecall.gate.confirming import Confirming
+from closecall.gate.likeness import refuse_unlike, seeds_decide
 from closecall.gate.repeats import number_cases
+from closecall.gate.selection import Selection
 from closecall.scene.noise import mix
 from closecall.tables import as_text
 
@@ -26,31 +27,12 @@ MOST_RUNS = 2_000_000
 NOISY_REPEATS = 5  # by default, on any simulator but ours
 
 
-@dataclass(frozen=True)
-class Selection:
-    """All failures, errors and near misses, and so many other `passes`.
-
-    A near miss has a margin of up to `near_miss`, or owes its margin to braking that was called for.
-    """
-
-    near_miss: float
-    passes: int
-
-    def picks(self, runs: Runs) -> Flags:
-        """All runs of the cases that it picks, which depend on nothing but the runs."""
-        [cases], _ = number_cases(runs.inputs)
-        saved = (runs.column("braked") == 1) & (runs.column("false_alarm") == 0)
-        critical = np.isin(cases, cases[runs.errored | (runs.column("margin") <= self.near_miss) | saved])
-        others, firsts = np.unique(cases[~critical], return_index=True)
-        sampled = others[np.argsort(mix(0, runs.run[~critical][firsts]), kind="stable")[: self.passes]]
-        return critical | np.isin(cases, sampled)
-
-
 def set_up_rerun(
     earlier: Results,
     selection: Selection,
     *,
     repeats: int | None,
+    impact_tolerance: float,
     campaign: Path | None,
     overrides: Sequence[str],
     out: Path | None,
@@ -58,8 +40,8 @@ def set_up_rerun(
 ) -> tuple[Plan, Path]:
     """The new stack is that of `campaign`, or else the earlier one's; either with `overrides`."""
     with Store(earlier.folder) as store:
-        runs = store.runs()
-    if not len(runs := runs[selection.picks(runs)]):
+        runs, first_repeat = store.runs(), store.fact("first_repeat", np.inf)
+    if not len(runs := runs[selection.picks(runs) & (runs.run < first_repeat)]):
         raise BadInput(f"{earlier.folder} has no runs to rerun")
     source = campaign or earlier.folder / RESOLVED_NAME
     overrides = [*overrides] if campaign else ["label=''", *overrides]  # the old label would misname the new stack
@@ -80,9 +62,14 @@ def set_up_rerun(
     table = _place_table(folder, _as_table(runs[rows], seeds))
     method = json.dumps({"name": "table", "file": str(table)}, ensure_ascii=False)
     plan = Plan(load_campaign(source, [*overrides, f"method={method}"]))
+    plan.runs = None  # a folder that is resumed may hold repeats beyond the table
     prepare(plan, folder, resume=resume)
     with locked(folder), Store(folder, writable=True) as store:
-        store.note(selection=asdict(selection))
+        store.note(selection=asdict(selection), first_repeat=len(rows))
+    if seeds_decide(earlier) and seeds_decide(read_results(folder)):
+        plan.runs = len(rows)
+    else:
+        plan.method = Confirming(plan.method, earlier, folder, impact_tolerance)
     return plan, folder
 
 
