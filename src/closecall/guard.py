@@ -153,6 +153,7 @@ def _guard(child: int, aftermath: Aftermath) -> NoReturn:
         cause = _wait_for(child)
         for number in SIGNALS:
             signal.signal(number, signal.SIG_IGN)
+        os.waitpid(child, 0)  # only now, so that no signal was passed on to another process with its number
         if _status.exit_status >= 0:
             status = _status.exit_status
         else:

@@ -9,7 +9,7 @@ import pytest
 from support.command import closecall, summary
 from support.results import conducted
 
-from closecall.campaign import provenance, stack_files
+from closecall.campaign import provenance, references, stack_files
 from closecall.campaign.file import load_campaign
 from closecall.campaign.store import Store
 from closecall.conduct import set_up
@@ -83,6 +83,17 @@ def test_whatever_a_command_may_load_is_guarded(workspace, start, edited):
             prepared(file, resume=True)
         (workspace / name).write_text(WORKSPACE[name])
     prepared(file, resume=True)
+
+
+@pytest.mark.parametrize("from_an_index", [False, True])
+def test_an_installed_package_counts_unless_it_is_from_an_index(workspace, monkeypatch, from_an_index):
+    record = {"RECORD": "on_the_path/__init__.py,,"} | ({} if from_an_index else {"direct_url.json": "{}"})
+    write(workspace / "path/mine-1.dist-info", record)
+    monkeypatch.setattr(references, "_LIBRARY_FOLDERS", [workspace / "path"])
+    monkeypatch.setattr(references, "_SYSTEM_PREFIXES", (*references._SYSTEM_PREFIXES, f"{workspace}/path/"))
+    monkeypatch.setattr(references, "_installed_from_source", references._installed_from_source.__wrapped__)
+    found = stack_files.StackFiles(load_campaign(started_by(workspace, "command: ./start.sh lidar"))).files
+    assert (workspace / "path/on_the_path/deep/er.py" in found) != from_an_index
 
 
 def test_files_that_come_or_go_are_named(workspace):

@@ -79,6 +79,6 @@ def _exit_status() -> int:
 
 
 def _after_breakdown(folder: Path | None, cause: str) -> None:
-    from closecall.conduct import report_breakdown
+    from closecall.conduct import report_breakdown  # it brings NumPy, which most commands need not wait for
 
     report_breakdown(folder, cause)
