@@ -106,3 +106,19 @@ def test_a_node_that_cannot_set_itself_up_says_why(tmp_path):
     env = {"PYTHONPATH": os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")]))}
     done = closecall("run", CONFIG / "pedestrian.yaml", "--out", tmp_path / "out", env=env, status=3)
     assert "node simulator: OSError: a broken install" in done.stdout
+
+
+# The nodes see the wall clock an hour ahead of the coordinator, as if it had stepped back since they began.
+CLOCK_AHEAD = """
+import sys, time
+if "closecall.nodes" in sys.orig_argv:
+    seconds, nanoseconds = time.time, time.time_ns
+    time.time, time.time_ns = lambda: seconds() + 3600, lambda: nanoseconds() + 3600 * 10**9
+"""
+
+
+def test_a_wall_clock_that_steps_back_stops_no_run(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(CLOCK_AHEAD)
+    env = {"PYTHONPATH": os.pathsep.join([str(tmp_path), *filter(None, [os.environ.get("PYTHONPATH")])])}
+    closecall("run", CONFIG / "pedestrian.yaml", "--out", tmp_path / "out", sets=["budget.runs=3"], env=env)
+    assert len(rows(tmp_path / "out")) == 3

@@ -131,7 +131,7 @@ class RosEngine:
         self._await_bag()
         self._attempt = 0
         self._await_nodes(stop)
-        self._attempt = attempt = time.time_ns()
+        self._attempt = attempt = time.monotonic_ns()  # the wall clock may step back
         scenario = single.scenario(0, self._scene, perfect_perception=perfect)
         self._requests.publish(encode.scenario(scenario, attempt, self._timeline.reserve(), self._yaml))
         outcome = self._wait(lambda: next((it for it in self._outcomes if it.attempt == attempt), None), attempt, stop)

@@ -43,7 +43,7 @@ class Worker(ABC):
         self._next_request: Any = None
         self._next_beat = 0.0
         self._is_set_up = self._matched = False
-        self._began = time.time_ns()
+        self._began = time.monotonic_ns()
 
     def set_up(self) -> None:  # noqa: B027
         """Once, at the start. It must not wait for anything."""
@@ -163,7 +163,7 @@ class Worker(ABC):
             yield message
 
     def _notice_new_scenario(self) -> None:
-        # Attempts are numbered by the wall clock. One from before this process began is not ours to finish.
+        # Attempts are numbered by the machine's steady clock. One from before this process began is not ours.
         if (request := self._scenarios.take()) and request.attempt > self._began:
             self._next_request = request
             raise Superseded
