@@ -25,6 +25,8 @@ parser.add_argument("--timer", type=float, help="publish on a timer with this pe
 parser.add_argument("--remember", type=int, default=0, help="frames for which a lost pedestrian is still reported")
 parser.add_argument("--fault", choices=FAULTS)
 parser.add_argument("--at-speed", type=float, help="the fault shows only at this speed of the car")
+parser.add_argument("--unclassified", action="store_true", help="a pedestrian's class is unknown")
+parser.add_argument("--by-velocity", action="store_true", help="a Control gives no acceleration")
 options, _ = parser.parse_known_args()
 package, _, name = options.type.split("/")
 messages = importlib.import_module(f"{package}.msg")
@@ -49,7 +51,7 @@ def add(output, walker, car, is_pedestrian):
     elif package == "vision_msgs":
         found, result = getattr(messages, name.removesuffix("Array"))(), messages.ObjectHypothesisWithPose()
         result.hypothesis.class_id, result.hypothesis.score = "Person" if is_pedestrian else "car", 0.9
-        found.results = [result]
+        found.results = [] if options.unclassified and is_pedestrian else [result]
         if name == "Detection3DArray":
             found.bbox.center = pose
         elif pose.position.z > 1:
@@ -67,10 +69,13 @@ def add(output, walker, car, is_pedestrian):
             walker.vx,
             walker.vy,
         )
+        found.object_classified = not (options.unclassified and is_pedestrian)
+        found.classification *= found.object_classified
         output.objects.append(found)
     else:
         found = getattr(messages, name.removesuffix("s"))()
-        found.classification = [messages.ObjectClassification(label=7 if is_pedestrian else 1, probability=0.9)]
+        label = (0 if options.unclassified else 7) if is_pedestrian else 1
+        found.classification = [messages.ObjectClassification(label=label, probability=0.9)]
         prefix = "initial_" if name == "PredictedObjects" else ""
         getattr(found.kinematics, f"{prefix}pose_with_covariance").pose = pose
         getattr(found.kinematics, f"{prefix}twist_with_covariance").twist.linear.x = speed
@@ -93,6 +98,8 @@ def command(output, walkers, car, fault):
         output.twist.linear.x = 0.0 if brakes else car.vx
     elif name == "AckermannDriveStamped":
         output.drive.speed = 0.0 if brakes else car.vx
+    elif name == "Control" and options.by_velocity:
+        output.longitudinal.velocity = 0.0 if brakes else car.vx
     elif name == "Control":
         output.longitudinal.acceleration = -100.0 * brakes
     else:

@@ -1,4 +1,7 @@
-"""Reads the pedestrians out of each supported message type, and puts them in the map frame."""
+"""Reads the pedestrians out of each supported message type, and puts them in the map frame.
+
+An object of unknown class may be a pedestrian, so it counts as one. Many stacks classify nothing.
+"""
 
 import math
 import zlib
@@ -11,7 +14,9 @@ from closecall.scene.stack import ExternalDetector
 from closecall.sensors.follower import pedestrians_at
 from closecall.sensors.settings import Sensors
 
-DERIVED_PEDESTRIAN, AUTOWARE_PEDESTRIAN = 4, 7
+DERIVED_CLASSES = (0, 1, 2, 3, 4)  # unknown, in three sizes too, and pedestrian
+AUTOWARE_LABELS = (0, 7, 9)  # unknown, pedestrian and hazard
+UNKNOWN_LABELS = ("", "unknown")  # in vision_msgs, where each stack has its own class ids
 
 
 class Report(NamedTuple):
@@ -25,7 +30,7 @@ class Report(NamedTuple):
 class Adapter:
     def __init__(self, settings: ExternalDetector, sensors: Sensors) -> None:
         self._settings, self._sensors = settings, sensors
-        self._labels = {label.lower() for label in settings.labels}
+        self._labels = {*UNKNOWN_LABELS, *(label.lower() for label in settings.labels)}
         self._type = settings.type.rpartition("/")[2]
         self._velocity = settings.velocity or ("object" if settings.type.startswith("autoware") else "track")
         mounts = {it.frame: (it.x, it.y, math.radians(it.yaw)) for it in (sensors.lidar, sensors.radar, sensors.camera)}
@@ -77,7 +82,7 @@ class Adapter:
                 yield from (Report(it.bbox.center, name=it.id.encode()) for it in self._labelled(message))
             case "ObjectArray":
                 for it in message.objects:
-                    if it.object_classified and it.classification == DERIVED_PEDESTRIAN:
+                    if not it.object_classified or it.classification in DERIVED_CLASSES:
                         tracked = it.detection_level == it.OBJECT_TRACKED
                         yield Report(it.pose, it.twist, str(it.id).encode() if tracked else b"")
             case _:
@@ -85,7 +90,7 @@ class Adapter:
 
     def _is_autoware_pedestrian(self, it: Any) -> bool:
         best = max(it.classification, key=lambda entry: entry.probability, default=None)
-        return best is not None and best.label == AUTOWARE_PEDESTRIAN and best.probability >= self._settings.min_score
+        return best is None or (best.label in AUTOWARE_LABELS and best.probability >= self._settings.min_score)
 
     def _autoware(self, it: Any) -> Report:
         motion = it.kinematics
@@ -99,10 +104,10 @@ class Adapter:
         return Report(motion.initial_pose_with_covariance.pose, motion.initial_twist_with_covariance.twist, name)
 
     def _labelled(self, message: Any) -> Iterator[Any]:
-        """The vision_msgs detections whose likeliest class is a pedestrian."""
+        """The vision_msgs detections whose likeliest class is a pedestrian, or that have none."""
         for detection in message.detections:
             best = max((result.hypothesis for result in detection.results), key=lambda it: it.score, default=None)
-            if best and best.class_id.lower() in self._labels and best.score >= self._settings.min_score:
+            if best is None or (best.class_id.lower() in self._labels and best.score >= self._settings.min_score):
                 yield detection
 
     def _on_ground(self, box: Any) -> tuple[float, float, float, float] | None:
