@@ -4,6 +4,7 @@ from collections.abc import Mapping, Set
 from contextlib import suppress
 from typing import Any
 
+from rosgraph_msgs.msg import Clock
 from std_msgs.msg import Header
 
 from closecall.campaign.settings import Campaign
@@ -23,12 +24,20 @@ class Broadcast:
                 if topic not in provided:
                     self._outboxes[topic] = existing.get(topic) or link.outbox(topic)
         self._views = [(topic, make) for topic, make in standard.VIEWS.items() if topic in self._outboxes]
+        if graph.TF in self._outboxes:
+            self._mounts = link.outbox(graph.TF_STATIC)
+            self._mounts.publish(standard.mounts(encode.stamp(0), self._sensors))
 
     def begin(self, attempt: int, seed: int) -> None:
         self._attempt, self._rig = attempt, Rig(self._sensors, seed)
 
+    def publish_clock(self, now: int) -> None:
+        """Before the rest of a tick."""
+        if (outbox := self._outboxes.get(graph.CLOCK)) and outbox.get_subscription_count():
+            outbox.publish(Clock(clock=encode.stamp(now)))
+
     def publish(self, frame: Frame, now: int) -> None:
-        """The ground truth first, by which the recorder dates the rest; the clock and tf before the sensors."""
+        """The ground truth first, by which the recorder dates the rest; tf before the sensors."""
         sensors, stamp = self._sensors, encode.stamp(now)
         header = Header(stamp=stamp, frame_id=sensors.map_frame)
         self._truth.publish(encode.ground_truth(frame, header, self._attempt))

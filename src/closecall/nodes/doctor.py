@@ -73,5 +73,5 @@ def _trial(plan: Plan, engine: Engine, stop: Callable[[], bool]) -> Findings:
             yield False, f"the stack answers, but never where the pedestrian is: {advice}"
     if not stop():
         yield True, f"a trial scenario runs to its end: {runs.verdicts[0]}"
-        if stacks and (measured := runs.response_time[0]) > (stated := sum(stack.latency for stack in stacks)):
+        if stacks and (measured := runs.response_time[0]) > (stated := max(stack.latency for stack in stacks)):
             yield False, f"the stack takes {measured:.3f} s here, more than its stated latency of {stated:g} s"

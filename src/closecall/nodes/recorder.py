@@ -102,7 +102,8 @@ class Recorder(Worker):
         """Each message takes the stamp of the tick during which it was sent. The warm-up is left out."""
         truths = heard[graph.TRUTH]
         start = next((n for n, (_, raw) in enumerate(truths) if deserialize_message(raw, GroundTruth).tick == 0), 0)
-        sent = [when for when, _ in truths[start:]]
+        clocks = {_stamp(raw): when for when, raw in reversed(heard.get(graph.CLOCK, []))}  # a tick begins with it
+        sent = [min(when, clocks.get(_stamp(raw), when)) for when, raw in truths[start:]]
         stamps = [_stamp(raw) for _, raw in truths[start:]] or [wire.nanoseconds(self.request.not_before)]
         streams = [
             self._stream(graph.SCENARIO, [(stamps[0], serialize_message(self.request))]),
@@ -117,7 +118,7 @@ class Recorder(Worker):
         streams += [] if graph.CLOCK in heard else [self._stream(graph.CLOCK, clock)]
         if result.verdict != "pass" or self.campaign.record.for_rviz:
             decoded = [deserialize_message(raw, GroundTruth) for _, raw in truths[start:]]
-            for topic in standard.VIEWS.keys() - heard.keys() - {graph.CLOCK}:
+            for topic in standard.VIEWS.keys() - heard.keys():
                 with suppress(ImportError):
                     streams.append(self._stream(topic, [self._view(topic, truth) for truth in decoded]))
         return streams
@@ -131,6 +132,6 @@ class Recorder(Worker):
 
 
 def _stamp(raw: bytes) -> int:
-    """Of one of our messages, which begin with a header, after the four bytes that CDR begins with."""
+    """Of the clock or of one of our messages, which begin with a stamp, after the four bytes that CDR begins with."""
     seconds, nanoseconds = struct.unpack_from("<iI", raw, 4)
     return seconds * 1_000_000_000 + nanoseconds

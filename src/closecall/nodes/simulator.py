@@ -6,6 +6,7 @@ from typing import Any
 
 from closecall import wire
 from closecall.nodes.broadcast import Broadcast
+from closecall.nodes.external.lockstep import Lockstep
 from closecall.nodes.worker import Worker
 from closecall.ros import graph
 from closecall.scene.actors import VX, VY, X, Y
@@ -44,6 +45,7 @@ class SimulatorNode(Worker):
     def set_up(self) -> None:
         self.broadcast = Broadcast(self.link, self.campaign, self.outboxes, self.provides)
         self._answers = next((topic for topic in (graph.CONTROL, graph.DETECTIONS) if topic in self.inboxes), None)
+        self._lockstep = Lockstep(self) if self.campaign.external_stacks() else None
         # Longer than the other deadlines, whose messages name the cause more closely.
         self._patience = 2 * self.timeout + sum(stack.timeout for stack in self.campaign.external_stacks())
 
@@ -52,24 +54,36 @@ class SimulatorNode(Worker):
         self.receive(graph.START)
         self.broadcast.begin(self.request.attempt, scenario.seed)
         try:
-            warming_up = bool(self.campaign.external_stacks()) and not scenario.perfect_perception
-            while warming_up:
-                for frame in self.warm_up(scenario):
-                    warming_up = self._exchange(frame).warming_up
+            if self._lockstep and not scenario.perfect_perception:
+                self._warm_up_stack(scenario, self._lockstep)
             run_ticks(self.scene, self.begin(scenario), self.scene.ending(scenario), self._command_after, self.advance)
         finally:
             self.clean_up()
+
+    def _warm_up_stack(self, scenario: Scenario, lockstep: Lockstep) -> None:
+        lockstep.begin_run()
+        is_warm = False
+        while not is_warm:
+            for frame in self.warm_up(scenario):
+                is_warm = not self._exchange(frame).warming_up and lockstep.is_ready
 
     def _command_after(self, frame: Frame) -> float:
         answer = self._exchange(frame)
         return answer.acceleration if self._answers == graph.CONTROL else 0.0
 
     def _exchange(self, frame: Frame) -> Any:
+        lockstep = None if self.request.perfect_perception else self._lockstep
+        self.broadcast.publish_clock(self.now())
+        if lockstep:
+            lockstep.after_clock(frame)
         self.broadcast.publish(frame, self.now())
         self.publish_own(frame)
         if self._answers is None:
             return self.wait_for(lambda: True, seconds=0)  # nobody to wait for, but a sign of life may be due
-        return self.receive_at(self._answers, frame.tick, self._patience)
+        answer = self.receive_at(self._answers, frame.tick, self._patience)
+        if lockstep:
+            lockstep.after_frame(frame)
+        return answer
 
 
 class BuiltinSimulator(SimulatorNode):

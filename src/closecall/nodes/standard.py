@@ -2,14 +2,13 @@
 
 import array
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from builtin_interfaces.msg import Duration, Time
 from geometry_msgs.msg import Point, Pose, Quaternion, Transform, TransformStamped, Vector3
 from nav_msgs.msg import Odometry
-from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import PointCloud2, PointField
 from std_msgs.msg import ColorRGBA, Header
 from visualization_msgs.msg import Marker, MarkerArray
@@ -36,10 +35,6 @@ def turned(yaw: float) -> Quaternion:
     return Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2))
 
 
-def clock(actors: Actors, stamp: Time, sensors: Sensors) -> Clock:
-    return Clock(clock=stamp)
-
-
 def odometry(actors: Actors, stamp: Time, sensors: Sensors) -> Odometry:
     ego = actors[EGO]
     x, y, yaw = map(float, mounted(ego, sensors.base_x, 0.0, 0.0))
@@ -50,20 +45,27 @@ def odometry(actors: Actors, stamp: Time, sensors: Sensors) -> Odometry:
 
 
 def transforms(actors: Actors, stamp: Time, sensors: Sensors) -> Any:
-    """The mounts go out at every tick too, so that a bag or a stack that starts late has the whole tree."""
-
-    def joint(parent: str, child: str, x: float, y: float, z: float, rotation: Quaternion) -> TransformStamped:
-        shift = Transform(translation=Vector3(x=float(x), y=float(y), z=float(z)), rotation=rotation)
-        return TransformStamped(header=Header(stamp=stamp, frame_id=parent), child_frame_id=child, transform=shift)
-
+    """The mounts go out at every tick too, so that any part of a bag has the whole tree."""
     x, y, yaw = mounted(actors[EGO], sensors.base_x, 0.0, 0.0)
-    joints = [joint(sensors.map_frame, sensors.base_frame, x, y, 0, turned(yaw))]
-    for it in sensors.radar, sensors.camera, sensors.lidar:
-        joints.append(
-            joint(sensors.base_frame, it.frame, it.x - sensors.base_x, it.y, it.z, turned(math.radians(it.yaw)))
-        )
-    joints.append(joint(sensors.camera.frame, sensors.camera.optical_frame, 0, 0, 0, TO_OPTICAL))
+    tree = mounts(stamp, sensors)
+    tree.transforms.insert(0, _joint(stamp, sensors.map_frame, sensors.base_frame, (x, y, 0), turned(yaw)))
+    return tree
+
+
+def mounts(stamp: Time, sensors: Sensors) -> Any:
+    """The transforms from the car to its sensors."""
+    joints = [
+        _joint(stamp, sensors.base_frame, it.frame, (it.x - sensors.base_x, it.y, it.z), turned(math.radians(it.yaw)))
+        for it in (sensors.radar, sensors.camera, sensors.lidar)
+    ]
+    joints.append(_joint(stamp, sensors.camera.frame, sensors.camera.optical_frame, (0, 0, 0), TO_OPTICAL))
     return message_class(graph.TYPES[graph.TF])(transforms=joints)
+
+
+def _joint(stamp: Time, parent: str, child: str, place: Sequence[float], rotation: Quaternion) -> TransformStamped:
+    x, y, z = map(float, place)
+    shift = Transform(translation=Vector3(x=x, y=y, z=z), rotation=rotation)
+    return TransformStamped(header=Header(stamp=stamp, frame_id=parent), child_frame_id=child, transform=shift)
 
 
 def markers(actors: Actors, stamp: Time, sensors: Sensors) -> MarkerArray:
@@ -86,7 +88,6 @@ def markers(actors: Actors, stamp: Time, sensors: Sensors) -> MarkerArray:
 
 # Messages that follow from the ground truth alone, in the order in which they are published.
 VIEWS: dict[str, Callable[[Actors, Time, Sensors], Any]] = {
-    graph.CLOCK: clock,
     graph.TF: transforms,
     graph.ODOMETRY: odometry,
     graph.MARKERS: markers,

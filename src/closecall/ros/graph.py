@@ -13,6 +13,7 @@ OUTCOME, RESULT = "outcome", "result"
 TRUTH, DETECTIONS, CONTROL = "ground_truth", "detections", "control"
 RADAR, CAMERA, LIDAR = "sensors/radar/objects", "sensors/camera/objects", "sensors/lidar/points"
 CLOCK, TF, ODOMETRY, MARKERS = "/clock", "/tf", "odometry", "markers"
+TF_STATIC = "/tf_static"  # the sensors' mounts, sent once and kept for late readers
 ACTION = "run_campaign"
 UNMATCHED = "no connection to"  # begins the status of a node whose discovery failed
 
@@ -28,11 +29,11 @@ TYPES = {
     CONTROL: "closecall_msgs/msg/Control",
     LIDAR: "sensor_msgs/msg/PointCloud2",
     CLOCK: "rosgraph_msgs/msg/Clock",
-    TF: "tf2_msgs/msg/TFMessage",
+    **dict.fromkeys((TF, TF_STATIC), "tf2_msgs/msg/TFMessage"),
     ODOMETRY: "nav_msgs/msg/Odometry",
     MARKERS: "visualization_msgs/msg/MarkerArray",
 }
-LATCHED = frozenset((REQUEST, SCENARIO, START, STATUS, OUTCOME, RESULT))
+LATCHED = frozenset((REQUEST, SCENARIO, START, STATUS, OUTCOME, RESULT, TF_STATIC))
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,6 @@ from closecall.ros import graph
 
 STREAM_DEPTH = 5000  # ticks by which a reader may lag; a gap is an error, never a result
 LONGEST_WAIT = 0.1  # s, so that signals and deadlines are noticed
-MAX_INBOXES = 16  # in one wait
 
 
 def message_class(type_name: str) -> Any:
@@ -35,15 +34,24 @@ def qos_of(topic: str, *, reading: bool) -> QoSProfile:
     return QoSProfile(depth=10 if topic == graph.LIDAR and not reading else STREAM_DEPTH)
 
 
-def qos_to_hear(writers: Sequence[Any], depth: int) -> QoSProfile:
-    """For another's topic: reliable if all its writers are, since a reliable reader never hears a best-effort one."""
-    lossy = any(writer.qos_profile.reliability == ReliabilityPolicy.BEST_EFFORT for writer in writers)
-    return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT if lossy else ReliabilityPolicy.RELIABLE)
+def qos_to_hear(writers: Sequence[Any], depth: int, *, latched: bool = False) -> QoSProfile:
+    """For another's topic: reliable if all its writers are, since a reliable reader never hears a best-effort one.
+
+    With `latched`, it also hears the messages that the writers keep for late readers.
+    """
+    offers = [writer.qos_profile for writer in writers]
+    lossy = any(it.reliability == ReliabilityPolicy.BEST_EFFORT for it in offers)
+    kept = latched and all(it.durability == DurabilityPolicy.TRANSIENT_LOCAL for it in offers)
+    return QoSProfile(
+        depth=depth,
+        reliability=ReliabilityPolicy.BEST_EFFORT if lossy else ReliabilityPolicy.RELIABLE,
+        durability=DurabilityPolicy.TRANSIENT_LOCAL if kept else DurabilityPolicy.VOLATILE,
+    )
 
 
 class Inbox:
     def __init__(self, node: Node, kind: Any, topic: str, qos: QoSProfile, *, raw: bool = False) -> None:
-        self.topic, self.kind, self._raw = topic, kind, raw
+        self.topic, self.kind, self._raw, self._node = topic, kind, raw, node
         self.subscription = node.create_subscription(kind, topic, lambda _: None, qos, raw=raw)
         self.handle = self.subscription.handle
 
@@ -59,6 +67,9 @@ class Inbox:
 
     def join(self, wait_set: Any) -> None:
         wait_set.add_subscription(self.handle)
+
+    def close(self) -> None:
+        self._node.destroy_subscription(self.subscription)
 
     def with_send_times(self) -> Iterator[tuple[int, Any]]:
         """The unread messages, each after the wall time in ns at which it was sent."""
@@ -90,7 +101,7 @@ class Caller:
 class Link:
     def __init__(self, node: Node) -> None:
         self.node = node
-        self._wait_set = rclpy_implementation.WaitSet(MAX_INBOXES, 0, 0, 1, 0, 0, node.context.handle)
+        self._make_room(16)
 
     def inbox(self, topic: str, *, raw: bool = False) -> Inbox:
         """On one of the graph's own topics."""
@@ -101,6 +112,9 @@ class Link:
 
     def wait(self, inboxes: Sequence[Inbox | Caller], seconds: float = LONGEST_WAIT) -> None:
         """Until one of them has a message, for at most LONGEST_WAIT."""
+        if len(inboxes) > self._room:
+            self.close()
+            self._make_room(2 * len(inboxes))
         self._wait_set.clear_entities()
         for inbox in inboxes:
             inbox.join(self._wait_set)
@@ -108,6 +122,10 @@ class Link:
 
     def close(self) -> None:
         self._wait_set.destroy_when_not_in_use()
+
+    def _make_room(self, inboxes: int) -> None:
+        self._room = inboxes
+        self._wait_set = rclpy_implementation.WaitSet(inboxes, 0, 0, 1, 0, 0, self.node.context.handle)
 
 
 @contextmanager

@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import pytest
 from support.command import closecall, rows, summary
@@ -41,13 +40,6 @@ def installed(type_name):
     return built(package) if package.is_dir() else None
 
 
-def where_installed(type_name):
-    package = type_name.partition("/")[0]
-    return pytest.param(
-        type_name, marks=pytest.mark.skipif(not find_spec(package), reason=f"{package} is not installed")
-    )
-
-
 @pytest.mark.parametrize(
     ("type_name", "frame"),
     [
@@ -76,8 +68,8 @@ def test_each_adapter_finds_the_pedestrian_and_its_velocity(tmp_path, type_name,
         "geometry_msgs/msg/AccelStamped",
         "geometry_msgs/msg/Twist",
         "geometry_msgs/msg/TwistStamped",
-        where_installed("ackermann_msgs/msg/AckermannDriveStamped"),
-        where_installed("autoware_control_msgs/msg/Control"),
+        pytest.param("ackermann_msgs/msg/AckermannDriveStamped", marks=needs_data),
+        pytest.param("autoware_control_msgs/msg/Control", marks=needs_data),
         pytest.param("carla_msgs/msg/CarlaEgoVehicleControl", marks=needs_data),
     ],
 )
@@ -88,9 +80,31 @@ def test_a_stack_brakes_by_itself_within_the_cars_limits(tmp_path, type_name):
     assert (too_near["verdict"], too_near["avoidable"]) == ("fail", "") and summary(tmp_path / "out")["failures"] == 1
 
 
+@needs_data
+@pytest.mark.parametrize(
+    "type_name",
+    [
+        "autoware_perception_msgs/msg/DetectedObjects",
+        "derived_object_msgs/msg/ObjectArray",
+        "vision_msgs/msg/Detection3DArray",
+    ],
+)
+def test_an_object_of_unknown_class_counts_as_an_obstacle(tmp_path, type_name):
+    (row,) = run(tmp_path, [HIT], stack(type_name, "--unclassified"), env=installed(type_name))
+    assert (row["verdict"], row["detection"], row["braked"]) == ("pass", "1", "1")
+
+
+@needs_data
+def test_a_control_with_a_velocity_and_no_acceleration_is_followed(tmp_path):
+    control = "autoware_control_msgs/msg/Control"
+    sets = "detector=none", stack(control, "--by-velocity", key="brakes")
+    hit, away = run(tmp_path, [HIT, [30, -4, 270, 1, 15]], *sets, env=installed(control))
+    assert (hit["verdict"], hit["braked"], away["braked"]) == ("pass", "1", "0")
+
+
 def test_a_slow_stack_gets_the_fast_ones_result_and_its_slowness_is_shown(tmp_path):
     fast = run(tmp_path, SHORT[:1], stack(POSES), out="fast")
-    assert run(tmp_path, SHORT[:1], stack(POSES, "--sleep", 0.3), "sensors.radar.rate=2", out="slow") == fast
+    assert run(tmp_path, SHORT[:1], stack(POSES, "--sleep", 0.3), out="slow") == fast
     assert summary(tmp_path / "slow")["latency"] == 0 and summary(tmp_path / "slow")["response_time"] > 0
 
 

@@ -36,7 +36,7 @@ class ExternalDetectorNode(DetectorNode):
         self.ready()
         for truth in self.ticks(graph.TRUTH):
             ego = track.add(truth)
-            for message, age in self._stack.outputs_at(wire.nanoseconds(truth.header.stamp)):
+            for message, age in self._stack.outputs_at(wire.nanoseconds(truth.header.stamp), is_warm_up=truth.tick < 0):
                 objects = self._adapter.pedestrians(message, track.at(truth.time - age))
                 self._stack.note(is_quiet=not len(objects))
                 if truth.time - age > -1e-3:
@@ -48,6 +48,7 @@ class ExternalDetectorNode(DetectorNode):
                 found, warming_up = Detections(objects, self.scene.time_to_collision(ego, objects)), False
             answer = encode.detections(found, truth, warming_up, self._stack.response_time)
             self.outboxes[graph.DETECTIONS].publish(answer)
+        self._stack.end_run()
 
 
 class _EgoTrack:

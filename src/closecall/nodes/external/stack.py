@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 from rclpy.qos import QoSProfile
@@ -10,9 +11,10 @@ from rclpy.qos import QoSProfile
 from closecall import wire
 from closecall.errors import RunError, Unavailable
 from closecall.nodes.external.process import Process
-from closecall.nodes.external.wiring import input_rate, inputs_read, wiring_faults
+from closecall.nodes.external.startup import LOG_SUFFIX, Startup
+from closecall.nodes.external.wiring import Wiring
 from closecall.nodes.worker import Worker
-from closecall.ros import logs
+from closecall.ros import graph, logs
 from closecall.ros.link import Inbox, message_class, qos_to_hear
 from closecall.scene.clock import TICK_NS, TICK_RATE, whole_ticks
 from closecall.scene.stack import ExternalStack
@@ -37,6 +39,7 @@ class Stack:
         self._stale_after = STALE_AFTER + self._period + _period_of(slowest)
         self._process: Process | None = None
         self._inbox: Inbox | None = None
+        self._startup = Startup(worker.folder)
         self._is_loaded = self._needs_restart = self._has_warmed_up = False
         self._restarts_each_run = settings.restart_each_run
         self._is_quiet, self._can_be_quiet = True, False
@@ -53,13 +56,15 @@ class Stack:
         if self._process and (self._needs_restart or self._process.how_it_ended()):
             self.close()
         if self._process is None and (command := settings.start_command()):
-            log = logs.folder_in(worker.folder) / f"{worker.spec.name}-stack.log"
+            if find_spec("tf2_msgs"):  # a node may look a transform up only once, as it starts
+                worker.wait_for(lambda: worker.node.count_publishers(graph.TF_STATIC), seconds=worker.timeout)
+            log = logs.folder_in(worker.folder) / f"{worker.spec.name}{LOG_SUFFIX}"
             self._process = Process(command, settings.folder, log)
             self._is_loaded = self._needs_restart = False
         if self._inbox is None:
             self._inbox = Inbox(worker.node, kind, settings.topic, self._matching_qos())
             # So that the recorder taps its input from the first run.
-            worker.wait_for(lambda: inputs_read(worker.node, worker.campaign), seconds=1)
+            worker.wait_for(lambda: self._wiring().read_from_us(), seconds=1, every=0.05)
 
     def close(self) -> None:
         if self._process:
@@ -71,12 +76,16 @@ class Stack:
         self._answered: int | None = None  # the stamp up to which the stack has answered
         self._has_spoken, self._lag = False, 0
         self._warm_ticks, self._began = 0, time.monotonic()
-        self._needs_restart = self._restarts_each_run
+        self._needs_restart = True  # unless the run comes to its end
         self._is_loaded &= not any(stack.restart_each_run for stack in self._worker.campaign.external_stacks())
         self._can_be_quiet &= self._is_loaded
         self._lingers = self._can_be_quiet and not self._is_quiet  # it has not let go of the last run
 
-    def outputs_at(self, now: int) -> list[Output]:
+    def end_run(self) -> None:
+        """After a run that did not break. After any other, a node inside the stack may be dead or stuck."""
+        self._needs_restart = self._restarts_each_run
+
+    def outputs_at(self, now: int, *, is_warm_up: bool) -> list[Output]:
         """The outputs since the last tick. It waits as long as the newest is a whole period old."""
         if self._first is None:
             self._first = self._probed = now
@@ -90,14 +99,14 @@ class Stack:
         self.response_time = math.nan
         if self._answered is None:
             self._probe(now, lambda: is_answered() or self._answered is not None)
-            if self._answered is not None:  # so its subscriptions are known by now
-                self._period = _period_of(self._settings.rate or input_rate(self._worker.node, self._worker.campaign))
         elif self._wait(is_answered, self._settings.timeout):
             self.response_time = time.monotonic() - held if outputs else math.nan
         else:
             # A stack that has never got through a warm-up is set up wrongly, and other scenarios would not mend that.
             raise (RunError if self._has_warmed_up else Unavailable)(self._silence(self._settings.timeout))
         self._warm_ticks += self._answered is not None
+        if self._answered is not None and is_warm_up and self._warm_ticks % TICK_RATE == 1:  # nodes may still join
+            self._period = _period_of(self._settings.rate or self._wiring().input_rate())
         self._has_warmed_up |= self._warm_ticks >= TICK_RATE
         return outputs
 
@@ -115,7 +124,7 @@ class Stack:
         if self._warm_ticks < least + whole_ticks(LONGEST_FLUSH):
             return True
         if self._lingers:
-            self._needs_restart = self._restarts_each_run = True
+            self._restarts_each_run = True
             raise (RunError if self._process else Unavailable)(
                 f"the stack still acts on the last run, on {self._topic}, after {LONGEST_FLUSH:g} s of empty road: "
                 "set `restart_each_run`, or a longer `warm_up`"
@@ -159,7 +168,12 @@ class Stack:
             found = condition()
             if not found and self._process and (ending := self._process.how_it_ended()):
                 error = RunError if self._is_loaded else Unavailable
-                raise error(f"the stack behind {self._topic} {ending}")
+                raise error(
+                    ". ".join(filter(None, [f"the stack behind {self._topic} {ending}", self._startup.last_error()]))
+                )
+            is_missing = not found and not self._is_loaded and not self._worker.node.count_publishers(self._topic)
+            if is_missing and (death := self._startup.fatal_death()):
+                raise Unavailable(f"{death}. So nobody publishes {self._topic}")
             return found
 
         inboxes = [self._inbox] if self._inbox else []
@@ -183,8 +197,7 @@ class Stack:
         return qos_to_hear(writers, depth=100)
 
     def _silence(self, seconds: float) -> str:
-        self._needs_restart = True
-        causes = list(wiring_faults(self._worker.node, self._worker.campaign))
+        causes = [*filter(None, [self._startup.last_error()]), *(fault.sentence for fault in self._wiring().faults())]
         if self._settings.sync == "timer" and self._lag > self._stale_after:
             causes.append("it only repeats an old stamp: a node before its timer has stopped, or lags")
         elif self._lag > HALF_TICK or (self._has_spoken and self._warm_ticks < TICK_RATE):
@@ -192,7 +205,10 @@ class Stack:
                 "it does not answer each frame's stamp: copy the input's stamp, set `rate` if it skips frames, "
                 "or set `sync: timer` for a node on a timer"
             )
-        return "; ".join([f"the stack was silent on {self._topic} for {seconds:g} s", *causes[:3]])
+        return "; ".join([f"the stack was silent on {self._topic} for {seconds:g} s", *causes])
+
+    def _wiring(self) -> Wiring:
+        return Wiring(self._worker.node, self._worker.campaign)
 
 
 def _period_of(rate: float) -> int:
