@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from night.campaign import in_namespaces
 from support.command import closecall
 from support.network import CHAIN, assert_it_braked, chain, isolated, needs_a_network, one_run
 
@@ -77,3 +78,11 @@ def test_cyclone_gets_the_largest_buffer_that_linux_allows_unless_the_user_choos
     done = isolated(tmp_path, ["-c", CYCLONE], env={"CYCLONEDDS_URI": uri}, program=[sys.executable])
     allowed = int(Path("/proc/sys/net/core/rmem_max").read_text())
     assert done.stdout.split() == [str(2 * min(asked, allowed))], done.stderr  # Linux doubles it
+
+
+@needs_a_network
+@pytest.mark.parametrize(("size", "words"), [("8m", "/dev/shm (8 MB) is too small"), ("64m", "none")])
+def test_a_shortage_of_shared_memory_is_noticed(size, words):
+    script = "from closecall.ros.shared_memory import shortage; print(shortage() or 'none')"
+    small = in_namespaces(f"mount -t tmpfs -o size={size} tmpfs /dev/shm")
+    assert subprocess.check_output([*small, sys.executable, "-c", script], text=True).startswith(words)

@@ -8,7 +8,7 @@ from closecall_msgs.msg import NodeStatus
 from closecall.nodes.worker import Worker
 from closecall.ros.listeners import LoopbackCheck
 
-CHECK_EVERY = 5.0  # s, for a node that has no stack
+CHECK_EVERY = 5.0  # s; a check takes some milliseconds
 
 
 class OnLoopback(Worker):
@@ -18,14 +18,15 @@ class OnLoopback(Worker):
         super().__init__(*arguments)
         domain = self.node.context.get_domain_id()
         self._sockets = LoopbackCheck(domain, only_dds=self.spec.name == "simulator")
-        # A stack's processes open their sockets at any time, so its node looks before each run and at each heartbeat.
-        may_start_stack = self.spec.name in ("detector", "controller") and self.campaign.external_stacks()
-        self._check_every = 0.0 if may_start_stack else CHECK_EVERY
-        self._next_check, self._exposure = 0.0, ""
+        self._may_start_stack = self.spec.name in ("detector", "controller") and bool(self.campaign.external_stacks())
+        self._next_check, self._first_attempt, self._exposure = 0.0, 0, ""
 
     def report(self, state: int, detail: str = "") -> None:
-        if not self._exposure and time.monotonic() >= self._next_check:
-            self._exposure, self._next_check = self._sockets.fault(), time.monotonic() + self._check_every
+        # A stack's processes open their sockets until its first run, so its node then looks at every heartbeat.
+        self._first_attempt = self._first_attempt or self.status.attempt
+        is_stack_starting = self._may_start_stack and self.status.attempt == self._first_attempt
+        if not self._exposure and (is_stack_starting or time.monotonic() >= self._next_check):
+            self._exposure, self._next_check = self._sockets.fault(), time.monotonic() + CHECK_EVERY
         if self._exposure:
             state, detail = NodeStatus.UNAVAILABLE, self._exposure
         super().report(state, detail)

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Set
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,18 @@ import psutil
 
 FOLDER = Path("/dev/shm")
 _LOCK = re.compile(r"/dev/shm/(fast(rtps|dds)_\w+)_el")
+ROOMY_SEGMENT = 2**24  # bytes, as in fastdds/*/roomy.xml
+
+
+def shortage() -> str:
+    """Why large messages may be lost now, if so: a process that finds no room for its segment goes on without."""
+    total, _, free = shutil.disk_usage(FOLDER)
+    if free >= ROOMY_SEGMENT:
+        return ""
+    return (
+        f"{FOLDER} ({total // 2**20} MB) is too small for the {ROOMY_SEGMENT // 2**20} MB that each process needs "
+        "to send images and clouds: enlarge it, as with Docker's --shm-size=2g"
+    )
 
 
 class Segments:
