@@ -11,12 +11,13 @@ import tempfile
 from pathlib import Path
 
 from support.command import closecall
-from support.keys import ACCELERATION, CHANGES, LADDER, POSES, TABLE, Sweep, external, is_sound
+from support.keys import ACCELERATION, CHANGES, LADDER, POSES, TABLE, Sweep, external, is_sound, with_changes
 from support.paths import DATA, ROOT
 
 from closecall.ros.messages import built
 
 BRAKES = external(ACCELERATION, "stop_and_go.py") | {"topic": "command", "standstill": 1}
+HALTING = with_changes(TABLE, {"method.file": "with_a_halt.csv"})
 PLANNER = {"name": "external", "latency": 0, "command": ["python", str(ROOT / "examples/intersection/planner.py")]}
 
 
@@ -31,9 +32,9 @@ SET_UPS = {
     "boxes": (TABLE | {"detector": detector("vision_msgs/msg/Detection3DArray")}, "detector"),
     "derived objects": (TABLE | {"detector": detector("derived_object_msgs/msg/ObjectArray")}, "detector"),
     "autoware": (TABLE | {"detector": detector("autoware_perception_msgs/msg/TrackedObjects")}, "detector"),
-    "brakes alone": (TABLE | {"brakes": BRAKES}, "brakes"),
+    "brakes alone": (HALTING | {"brakes": BRAKES}, "brakes"),
     "reference detector, own brakes": (TABLE | {"detector": {"name": "reference"}, "brakes": BRAKES}, "detector"),
-    "whole stack": (TABLE | {"detector": detector(POSES), "brakes": BRAKES}, ("detector", "brakes")),
+    "whole stack": (HALTING | {"detector": detector(POSES), "brakes": BRAKES}, ("detector", "brakes")),
     "planner": (LADDER | {"driver": PLANNER}, "driver"),
 }
 

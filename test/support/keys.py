@@ -141,6 +141,7 @@ HEADER = "ped_x,ped_y,ped_orient,ped_speed,car_speed\n"
 FILES = {
     "cases.csv": HEADER + "\n".join(PEDESTRIANS),
     "other.csv": f"{HEADER}20,-3,90,2,12\n",
+    "with_a_halt.csv": f"{HEADER}{PEDESTRIANS[0]}\n6,-2.6,90,0,2\n",  # stop_and_go.py halts the slow car, and drives on
     "slow.csv": "low,high,count\n5,15,3\n15,25,1\n",
     "fast.csv": "low,high,count\n5,15,1\n15,25,3\n",
     "step01.json": (CONFIG / "intersection_ladder/step01.json").read_text(),
