@@ -105,6 +105,8 @@ class ResultsReader:
         self._totals.add(chunk)
         self._worst = worst_distinct(Runs.joined([self._worst, chunk[chunk.failed]]), self.campaign.ranges())
         in_view, detected = chunk.column("in_plain_view") == 1, chunk.column("detection") == 1
+        # `regress` repeats one failing case many times in a row, which would look like a stack that has gone silent.
+        in_view &= chunk.run < self._store.fact("first_repeat", float("inf"))
         self._seeing.add(chunk.run[in_view], detected[in_view])
         # Brakes are not to blame for what a detector kept from them, and a run that was cut short proves nothing.
         had_to_brake = in_view & (detected | (self.campaign.perception() is None)) & ~chunk.untested

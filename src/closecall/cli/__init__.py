@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import errno
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -24,6 +25,8 @@ from closecall.cli import (
 from closecall.cli.sturdy import sturdy
 from closecall.errors import BadInput, CannotFinish, describe
 from closecall.signals import ForcedExit
+
+_BAD_PATH = errno.ENAMETOOLONG, errno.ENOTDIR, errno.ELOOP  # a name that no file can have, wherever it was given
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(sturdy(run.run))
@@ -73,7 +76,10 @@ def _exit_status() -> int:
         if isinstance(error, ForcedExit) or not guard.came_from_users_code(error):
             return int(error.code or 0)
         print(f"closecall: your code ended the program: {describe(error)}", file=sys.stderr)
-    except BaseException:
+    except BaseException as error:
+        if isinstance(error, OSError) and error.errno in _BAD_PATH and error.filename:
+            print(f"closecall: {error.filename}: {error.strerror}", file=sys.stderr)
+            return BadInput.exit_status
         sys.excepthook(*sys.exc_info())
     return CannotFinish.exit_status  # Python's own status, 1, would read as a failed gate
 

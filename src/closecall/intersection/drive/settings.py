@@ -119,7 +119,7 @@ class IntersectionSettings(SceneSettings):
     def files(self) -> Iterator[Path]:
         """Of a ladder's folder only the cases count: drawing one again must not stop a resume."""
         for path in super().files():
-            yield from sorted(path.glob("*.json")) if path == self.cases and path.is_dir() else [path]
+            yield from sorted(path.glob("*.[jJ][sS][oO][nN]")) if path == self.cases and path.is_dir() else [path]
 
     def caveats(self) -> list[str]:
         lines = ["The other cars never react. A driver does, so it may fail one step and pass a later one."]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 from closecall.errors import BadInput
-from closecall.files import read_limited
+from closecall.files import full_path, read_limited
 from closecall.intersection.roads import left_hand
 from closecall.intersection.roads.road import WIDEST_GAP, Road, Strip, word
 
@@ -29,9 +29,9 @@ class Lane(NamedTuple):
 def find_map(name: str | Path, folder: Path = Path()) -> Path:
     """A file, taken from `folder`, or else the shipped map of that name."""
     shipped = {file.stem: file for file in sorted(MAPS.glob("*.xodr"))}
-    file = folder / Path(name).expanduser()
+    file = full_path(name, folder)
     if file.is_file():
-        return file.resolve()
+        return file
     if str(name) in shipped:
         return shipped[str(name)]
     raise BadInput(f"{file}: no such map. Give an OpenDRIVE file, or one of {', '.join(shipped)}")
