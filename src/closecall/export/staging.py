@@ -15,8 +15,9 @@ from closecall.intersection.motion import Track, sample_case
 from closecall.intersection.roads.junction import Junction
 from closecall.intersection.roads.network import Network, find_map
 from closecall.scene.actors import EGO, HEIGHT, ID, KIND, LENGTH, PEDESTRIAN, VX, VY, WIDTH, YAW, X, Y
-from closecall.scene.base import Scenario, Scene
+from closecall.scene.base import Frame, Scenario, Scene
 from closecall.scene.clock import TICK, whole_ticks
+from closecall.scene.stepping import run_ticks
 
 AXLE = 0.3  # of a car's length, from its centre to either axle
 AFTERWARDS = 10.0  # s beyond the end of a run without brakes, since a car that brakes is later
@@ -52,9 +53,14 @@ def at_origin(mover: Mover) -> Floats:
 
 def stage_run(scene: Scene, scenario: Scenario, description: str) -> Staging:
     world, is_last = scene.start(scenario), scene.ending(scenario)
-    frames = [world.frame]
-    while not is_last(frames[-1]) and frames[-1].time < scene.horizon:
-        frames.append(world.step(0.0))
+    frames: list[Frame] = []
+
+    def drive_on(frame: Frame) -> float:
+        frames.append(frame)
+        return 0.0
+
+    # With no stack to stop the car, a run may not come to its own end.
+    run_ticks(scene, world.frame, lambda frame: is_last(frame) or frame.time >= scene.horizon, drive_on, world.step)
     frames += [world.step(0.0) for _ in range(whole_ticks(AFTERWARDS))]
     times = np.concatenate([np.full(len(frame.actors), frame.time) for frame in frames])
     actors, movers = np.vstack([frame.actors for frame in frames]), []
