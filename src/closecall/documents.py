@@ -66,15 +66,15 @@ class Document:
             if not equals or not dotted:
                 raise BadInput(f"override {assignment}: expected KEY=VALUE, such as budget.runs=500")
             *parents, last = place = tuple(dotted.strip().split("."))
-            holder = self.values
+            holder, folded = self.values, _folded(place)
             for key in parents:
                 key = _spelt_as_in(holder, key)
                 if not isinstance(holder.get(key), dict):
                     holder[key] = {"name": holder[key]} if isinstance(holder.get(key), str) else {}
                 holder = holder[key]
             for depth in range(1, len(place)):
-                self._origins.setdefault(place[:depth], f"override {assignment}")
-            self._origins = {known: origin for known, origin in self._origins.items() if known[: len(place)] != place}
+                self._origins.setdefault(folded[:depth], f"override {assignment}")
+            self._origins = {it: origin for it, origin in self._origins.items() if it[: len(place)] != folded}
             value = self._parse(text, f"override {assignment}", place)
             last = _spelt_as_in(holder, last)
             if last.lower() == "name" and str(holder.get(last, value)).lower() != str(value).lower():
@@ -83,7 +83,8 @@ class Document:
 
     def refuse(self, place: Place, cause: str) -> BadInput:
         """The error for the value at `place`, which names its file and line or its override."""
-        known = next((place[:n] for n in range(len(place), 0, -1) if place[:n] in self._origins), ())
+        folded = _folded(place)
+        known = next((folded[:n] for n in range(len(place), 0, -1) if folded[:n] in self._origins), ())
         key = ".".join(map(str, place))
         return BadInput(f"{self._origins.get(known, self.path)}: {key + ': ' if key else ''}{cause}")
 
@@ -140,7 +141,7 @@ class Document:
         for place, node, line in pending:
             if len(pending) > MAX_VALUES or len(place) > MAX_DEPTH:
                 raise BadInput(f"{origin}: more than {MAX_VALUES:,} values or {MAX_DEPTH} levels, aliases included")
-            self._origins[place] = origin if root else f"{origin}, line {line + 1}"
+            self._origins[_folded(place)] = origin if root else f"{origin}, line {line + 1}"
             if isinstance(node, yaml.SequenceNode):
                 pending += [((*place, n), item, item.start_mark.line) for n, item in enumerate(node.value)]
             elif isinstance(node, yaml.MappingNode):
@@ -169,6 +170,11 @@ def _refuse_split_number(mapping: yaml.MappingNode, origin: str) -> None:
         if mapping.flow_style and next_value.value == "" and re.fullmatch(r"[-+]?[\d.]+,\d[\d.eE+-]*", text):
             advice = "Write a decimal point, and no separators of thousands"
             raise BadInput(f"{origin}: {key.value}: the comma in {text} would split the number in two. {advice}")
+
+
+def _folded(place: Place) -> Place:
+    """Keys may be written in any letter case."""
+    return tuple(step.lower() if isinstance(step, str) else step for step in place)
 
 
 def _spelt_as_in(mapping: dict[Any, Any], key: str) -> str:

@@ -92,10 +92,8 @@ def watch(place: Path) -> None:
     child returns.
     """
     global _users_places, _started_in
-    if _aftermath is None:
-        return
     is_first, _users_places = not _users_places, (*_users_places, str(place))
-    if is_first:
+    if is_first and _aftermath:
         sys.stdout.flush()
         parent, _started_in = os.getpid(), Path.cwd()
         if child := os.fork():

@@ -10,6 +10,10 @@ import pytest
 from support.command import closecall, command_line, rows, summary, until
 from support.paths import ROOT
 
+from closecall.campaign.file import load_campaign
+from closecall.ros import graph
+from closecall.ros.network import claimed_network
+
 DETECTOR = """
 import ctypes, os, sys, time
 {at_import}
@@ -63,6 +67,21 @@ def test_a_detector_that_ends_the_process_or_hangs(tmp_path, code, cause):
     done = closecall("run", file, "--out", out, status=3)
     assert (done.stdout + done.stderr).count(cause) == 1 and "Traceback" not in done.stderr
     assert has_reports(out) and cause in summary(out)["stopped"] and summary(out)["runs"] == 2
+
+
+def test_the_coordinator_of_a_launch_file_outlives_a_detector_that_ends_the_process(tmp_path):
+    closecall("run", campaign(tmp_path, "os._exit(0)"), "--out", tmp_path / "out", status=3)
+    (tmp_path / "out/summary.json").unlink()
+    command = ["timeout", "-s", "KILL", "200", *graph.command("coordinator", tmp_path / "out")]
+    with claimed_network(load_campaign(tmp_path / "out/campaign.yaml")) as network:
+        assert subprocess.run(command, env=os.environ | network | {"IN_RUN": "1"}).returncode == 3
+    assert "ended the process with status 0" in summary(tmp_path / "out")["stopped"]
+
+
+def test_an_error_that_is_not_utf_8_does_not_end_a_node(tmp_path):
+    file = campaign(tmp_path, "raise ValueError(os.fsdecode(b'caf\\xe9'))")
+    closecall("run", file, "--out", tmp_path / "out", sets=["engine={name: ros, retries: 0}"], status=3)
+    assert [row["reason"].count(r"ValueError: caf\udce9") for row in rows(tmp_path / "out")] == [0, 0, 1, 0]
 
 
 def test_doctor_regress_and_a_resume_after_an_exit_in_c(tmp_path):

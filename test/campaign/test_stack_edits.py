@@ -233,3 +233,11 @@ def test_regress_names_the_edit(tmp_path):
     printed = closecall("regress", tmp_path / "old", "--out", tmp_path / "new", status=None).stdout
     assert "the file gain.txt" in printed and "state.json" not in printed and "campaign.yaml" not in printed
     assert summary(tmp_path / "new")["finished"]
+
+
+def test_regress_does_not_take_the_earlier_table_for_an_edit(tmp_path):
+    write(tmp_path, {"cases.csv": "25,-3,90,2,20\n"})
+    closecall(
+        "run", busy(tmp_path), "--out", tmp_path / "old", sets=[f"method={{name: table, file: {tmp_path}/cases.csv}}"]
+    )
+    assert "cases.csv" not in closecall("regress", tmp_path / "old", "--out", tmp_path / "new", status=None).stdout

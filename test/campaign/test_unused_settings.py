@@ -27,7 +27,7 @@ def load(name, *overrides):
 
 
 def test_the_message_has_the_line_the_reason_the_remedy_and_the_other_keys(tmp_path):
-    (tmp_path / "c.yaml").write_text("detector: reference\nsensors:\n  lidar:\n    channels: 64\n    z: 2")
+    (tmp_path / "c.yaml").write_text("detector: reference\nSensors:\n  Lidar:\n    channels: 64\n    Z: 2")
     with pytest.raises(BadInput) as refused:
         load_campaign(tmp_path / "c.yaml", ["seed=2"])
     assert str(refused.value) == (

@@ -1,7 +1,6 @@
 """The coordinator as an action server, from a real client."""
 
 import json
-import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -18,12 +17,23 @@ from closecall.ros import graph
 from closecall.ros.link import ros_node
 from closecall.ros.supervisor import running_workers
 
+# A file that the detector itself rewrites must not look like an edit to the next goal.
+KEEPS_A_FILE = """
+class KeepsAFile(Camera):
+    def __init__(self):
+        import pathlib, time
+
+        super().__init__()
+        pathlib.Path(__file__).with_name("state.json").write_text(str(time.time_ns()))
+"""
+
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
     results = tmp_path_factory.mktemp("served")
-    plugins = shutil.copy(ROOT / "test/stacks/plugins.py", results)
-    campaign = campaign_of("engine.name=ros", "detector.name=python", f"detector.class={plugins}:Camera")
+    (plugins := results / "plugins.py").write_text((ROOT / "test/stacks/plugins.py").read_text() + KEEPS_A_FILE)
+    (results / "state.json").write_text("0")
+    campaign = campaign_of("engine.name=ros", "detector.name=python", f"detector.class={plugins}:KeepsAFile")
     (folder := results / ".graph").mkdir()
     (folder / "campaign.yaml").write_text(as_yaml(campaign.resolved()))
     command = ["timeout", "-s", "KILL", "280", *graph.command("coordinator", folder), "--serve"]

@@ -17,6 +17,7 @@ from closecall.pedestrian.settings import PedestrianSettings, PythonDetector
 MOST_CAUSES = 20  # of errors, in the summary
 FEWEST_CHANCES = 5  # false alarms are a share of at least this many runs, so that one in one is not "always"
 ALL_UNTESTED, NO_COLLISION_COURSE = "all_untested", "no_collision_course"  # why a campaign tested nothing
+TOO_MANY_FILES = "The stack's folders hold too many files to record them all, so an edit may go unnoticed."
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ class ResultsReader:
         return Results(self._folder, self.campaign, settings, self.objectives, summary, front, self._worst)
 
     def _of_any_scene(self) -> dict[str, Any]:
-        store, totals = self._store, self._totals
+        store, totals, tested = self._store, self._totals, self._store.fact("tested")
         stopped = store.fact("stopped", "it is still running, or was killed")
         if stopped is None and not totals.counts["runs"]:
             stopped = "its time was up before the first run"
@@ -140,8 +141,8 @@ class ResultsReader:
             "retry_causes": dict(sorted(totals.retry_causes.items(), key=lambda it: -len(it[1]))),
             "dropped_errors": store.fact("dropped_errors", {}),
             "bags": len(bagged_runs(self._folder)),
-            "tested": store.fact("tested") | {"simulator": store.fact("simulator")},
-            "caveats": self.campaign.caveats(),
+            "tested": tested | {"simulator": store.fact("simulator")},
+            "caveats": self.campaign.caveats() + ([TOO_MANY_FILES] if "files_are_incomplete" in tested else []),
         }
 
     def _of_this_scene(self) -> dict[str, Any]:

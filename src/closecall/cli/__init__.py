@@ -1,13 +1,11 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
-import errno
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from closecall import __version__, guard
+from closecall import __version__
 from closecall.cli import (
     compare,
     contract,
@@ -23,10 +21,7 @@ from closecall.cli import (
     starting,
 )
 from closecall.cli.sturdy import sturdy
-from closecall.errors import BadInput, CannotFinish, describe
-from closecall.signals import ForcedExit
-
-_BAD_PATH = errno.ENAMETOOLONG, errno.ENOTDIR, errno.ELOOP  # a name that no file can have, wherever it was given
+from closecall.entry import run_program
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(sturdy(run.run))
@@ -62,26 +57,7 @@ def _closecall(
 
 
 def main() -> None:
-    guard.arm(_after_breakdown)
-    guard.finish(_exit_status())
-
-
-def _exit_status() -> int:
-    try:
-        app(prog_name="closecall")
-    except (BadInput, CannotFinish) as error:
-        print(f"closecall: {error}", file=sys.stderr)
-        return error.exit_status
-    except SystemExit as error:
-        if isinstance(error, ForcedExit) or not guard.came_from_users_code(error):
-            return int(error.code or 0)
-        print(f"closecall: your code ended the program: {describe(error)}", file=sys.stderr)
-    except BaseException as error:
-        if isinstance(error, OSError) and error.errno in _BAD_PATH and error.filename:
-            print(f"closecall: {error.filename}: {error.strerror}", file=sys.stderr)
-            return BadInput.exit_status
-        sys.excepthook(*sys.exc_info())
-    return CannotFinish.exit_status  # Python's own status, 1, would read as a failed gate
+    run_program(lambda: app(prog_name="closecall"), _after_breakdown)
 
 
 def _after_breakdown(folder: Path | None, cause: str) -> None:

@@ -27,7 +27,7 @@ def run(
     """Run a campaign."""
     from closecall.campaign.file import load_campaign
 
-    settings = load_campaign(campaign, overrides or ())
+    settings = load_campaign(campaign, overrides or (), resumes=out if resume else None)
 
     from closecall.conduct import set_up
     from closecall.ros.network import require_ros

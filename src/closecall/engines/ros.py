@@ -22,6 +22,7 @@ from closecall.errors import CannotFinish, RunError, Unavailable
 from closecall.ros import encode, graph
 from closecall.ros.link import Link, ros_node
 from closecall.scene.base import Scene
+from closecall.scene.stepping import horizon_of
 
 LONGEST_WARM_UP = 60.0  # simulated s, once a stack answers
 
@@ -61,7 +62,7 @@ class RosEngine:
         self._requests, self._results = link.outbox(graph.REQUEST), link.outbox(graph.RESULT)
         self._outcomes = link.inbox(graph.OUTCOME)
         self._roster = Roster(link, graph.workers(campaign), self._settings.timeout)
-        longest = scene.horizon + sum(it.startup_timeout + LONGEST_WARM_UP for it in campaign.external_stacks())
+        longest = horizon_of(scene) + sum(it.startup_timeout + LONGEST_WARM_UP for it in campaign.external_stacks())
         self._timeline = Timeline(longest, link.node.context.get_domain_id() if campaign.meets_outsiders() else None)
         self._attempt, self._has_worked = 0, False
         self._bags: dict[int, Path] = {}

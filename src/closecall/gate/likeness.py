@@ -57,7 +57,10 @@ def changed_settings(before: Results, after: Results) -> list[str]:
         if key.removesuffix("name") in exchanged or not key.startswith(exchanged)
     ]
     inputs = [f"the input {name}, which only one has" for name in _unshared_inputs(before.campaign, after.campaign)]
-    return settings + inputs + [f"the file {name}" for name, *_ in differences(_hashes(before), _hashes(after))]
+    # One campaign's table is only a file beside the stack to the other.
+    tables = {Path(it.settings["method"].get("file") or "").name for it in (before, after)}
+    files = [name for name, *_ in differences(_hashes(before), _hashes(after)) if name not in tables]
+    return settings + inputs + [f"the file {name}" for name in files]
 
 
 def seeds_decide(results: Results) -> bool:
@@ -87,6 +90,5 @@ def _hashes(results: Results) -> dict[str, set[str]]:
     """By bare name, since files may have moved. Several may share one, such as __init__.py."""
     hashes = defaultdict(set)
     for file, digest in results.summary["tested"]["files"].items():
-        if file != results.settings["method"].get("file"):
-            hashes[Path(file).name].add(digest)
+        hashes[Path(file).name].add(digest)
     return hashes

@@ -7,13 +7,14 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import NoReturn
 
 from closecall.signals import SIGNALS
 
 PR_SET_PDEATHSIG = 1
 
 
-def main() -> int:
+def main() -> NoReturn:
     split = sys.argv.index("--ros-args") if "--ros-args" in sys.argv else len(sys.argv)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("name")
@@ -23,13 +24,13 @@ def main() -> int:
     given, ros_arguments = parser.parse_args(sys.argv[1:split]), sys.argv[split + 1 :]
     _end_with_parent()
     if given.name != "coordinator":
-        return _work(given.name, given.folder, ros_arguments)
+        sys.exit(_work(given.name, given.folder, ros_arguments))
+    from closecall.conduct import report_breakdown
+    from closecall.entry import run_program
     from closecall.nodes.coordinator import launched
 
-    if fault := _exposure_of_lone_coordinator(given.folder):
-        print(f"closecall: node coordinator: {fault}", file=sys.stderr)
-        return 3
-    return launched(given.folder, serve=given.serve, fail_on_failure=given.fail_on_failure)
+    options = {"serve": given.serve, "fail_on_failure": given.fail_on_failure}
+    run_program(lambda: launched(given.folder.absolute(), **options), report_breakdown)
 
 
 def _end_with_parent() -> None:
@@ -40,19 +41,6 @@ def _end_with_parent() -> None:
     launcher = int(os.environ.get("CLOSECALL_LAUNCHER", os.getppid()))
     if launcher not in (ancestor.pid for ancestor in psutil.Process().parents()):
         sys.exit(3)  # it ended while Python was starting
-
-
-def _exposure_of_lone_coordinator(folder: Path) -> str:
-    """On the other engines no node runs beside it, to find that the middleware listens beyond loopback."""
-    from closecall.campaign.file import RESOLVED_NAME, load_campaign
-    from closecall.ros.link import ros_node
-    from closecall.ros.listeners import LoopbackCheck
-
-    campaign = load_campaign(folder / RESOLVED_NAME)
-    if campaign.engine.name == "ros" or campaign.graph_settings().discovery != "localhost":
-        return ""
-    with ros_node("_loopback_check", ["--disable-external-lib-logs"]) as node:
-        return LoopbackCheck(node.context.get_domain_id()).fault()
 
 
 def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
@@ -92,4 +80,4 @@ def _work(name: str, folder: Path, ros_arguments: list[str]) -> int:
     return 0
 
 
-sys.exit(main())
+main()

@@ -19,6 +19,7 @@ from closecall.campaign.cells import worst_first
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
 from closecall.campaign.totals import Totals
+from closecall.errors import printable
 from closecall.report.text import headline
 from closecall.ros import encode, graph
 
@@ -46,8 +47,8 @@ class Goal:
         summary = results.summary
         result = RunCampaign.Result(
             exit_status=results.exit_status(),
-            message=sendable(" ".join(filter(None, [headline(results), summary["stopped"]]))),
-            folder=sendable(str(results.folder)),
+            message=printable(" ".join(filter(None, [headline(results), summary["stopped"]]))),
+            folder=printable(str(results.folder)),
             summary=json.dumps(summary),
             front=_front(results.front),
             **{name: summary[name] for name in ("runs", "failures", "errors")},
@@ -55,7 +56,7 @@ class Goal:
         self._end(result)
 
     def refuse(self, exit_status: int, message: str) -> None:
-        self._end(RunCampaign.Result(exit_status=exit_status, message=sendable(message)))
+        self._end(RunCampaign.Result(exit_status=exit_status, message=printable(message)))
 
     def _end(self, result: RunCampaign.Result) -> None:
         if self.is_cancelled():
@@ -139,11 +140,6 @@ def serving(node: Node, *, own_goal_only: bool) -> Iterator[Goals]:
         alarm.trigger()
         thread.join()
         executor.shutdown()
-
-
-def sendable(text: str) -> str:
-    """A ROS string ends at a NUL, and one that is not UTF-8 cannot be sent at all."""
-    return text.encode(errors="backslashreplace").decode().replace("\0", "\\0")
 
 
 def _front(runs: Runs) -> list[Any]:

@@ -1,12 +1,15 @@
 """The search coordinator: it runs campaigns, as goals of its action server, on a graph that is already started."""
 
 import re
-import sys
 import traceback
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from pathlib import Path
+from typing import Any
 
+from closecall import guard
 from closecall.campaign.file import RESOLVED_NAME, load_campaign
+from closecall.campaign.file_kinds import is_source
 from closecall.campaign.plan import Plan
 from closecall.campaign.provenance import changed_files, tested
 from closecall.campaign.results import Results
@@ -15,12 +18,13 @@ from closecall.campaign.settings import Campaign
 from closecall.conduct import conduct_aloud, set_up
 from closecall.engines.choice import open_engine
 from closecall.engines.ros import connected
-from closecall.errors import BadInput, CannotFinish, describe
+from closecall.errors import BadInput, CannotFinish, describe, printable
 from closecall.files import full_path
 from closecall.methods.settings import Nsga2
-from closecall.nodes.action_server import Goal, sendable, serving
+from closecall.nodes.action_server import Goal, serving
 from closecall.ros import graph
 from closecall.ros.link import ros_node
+from closecall.ros.listeners import LoopbackCheck
 from closecall.signals import stop_on_signals
 
 GOAL_MAY_SET = ("inputs", "method", "budget", "seed")
@@ -28,15 +32,22 @@ GOAL_MAY_SET = ("inputs", "method", "budget", "seed")
 
 def launched(folder: Path, *, serve: bool, fail_on_failure: bool) -> int:
     """The process that a launch file starts. Returns its exit status."""
-    try:
-        with stop_on_signals() as stop:
-            campaign = load_campaign(folder / RESOLVED_NAME)
-            if serve:
-                return serve_goals(campaign, folder, stop)
-            return coordinate_one(Plan(campaign), folder, stop).exit_status(fail_on_failure=fail_on_failure)
-    except (BadInput, CannotFinish) as error:
-        print(f"closecall: {error}", file=sys.stderr)
-        return error.exit_status
+    with stop_on_signals() as stop:
+        campaign = load_campaign(folder / RESOLVED_NAME)
+        guard.set_timeout(campaign.engine.timeout)
+        plan = Plan(campaign)  # before ROS starts a thread, since the guard forks when the user's code is loaded
+        _check_loopback(campaign)
+        if serve:
+            return serve_goals(plan, folder, stop)
+        return coordinate_one(plan, folder, stop).exit_status(fail_on_failure=fail_on_failure)
+
+
+def _check_loopback(campaign: Campaign) -> None:
+    """On the other engines no node runs beside this one, to find that the middleware listens beyond loopback."""
+    if campaign.engine.name != "ros" and campaign.graph_settings().discovery == "localhost":
+        with ros_node("_loopback_check", ["--disable-external-lib-logs"]) as node:
+            if fault := LoopbackCheck(node.context.get_domain_id()).fault():
+                raise CannotFinish(f"node coordinator: {fault}")
 
 
 def coordinate_one(plan: Plan, folder: Path, stop: Ask) -> Results:
@@ -50,11 +61,13 @@ def coordinate_one(plan: Plan, folder: Path, stop: Ask) -> Results:
         return _pursue(goal, plan, folder, _engine(plan, folder, stop), stop)
 
 
-def serve_goals(campaign: Campaign, graph_folder: Path, stop: Ask) -> int:
+def serve_goals(launched_plan: Plan, graph_folder: Path, stop: Ask) -> int:
     """Each goal's results go in a folder beside `graph_folder`."""
+    campaign = launched_plan.campaign
     loaded = tested(campaign.model_copy(update={"method": Nsga2(), "inputs": {}}))  # those two are read for each goal
     with ExitStack() as stack:
-        engine = stack.enter_context(_engine(Plan(campaign), graph_folder, stop))
+        engine = stack.enter_context(_engine(launched_plan, graph_folder, stop))
+        _forget(loaded, [file for file in changed_files(loaded) if not is_source(Path(file))])
         node = stack.enter_context(ros_node("coordinator", graph.ros_arguments(campaign)))
         goals = stack.enter_context(serving(node, own_goal_only=False))
         node.get_logger().info(f"Waiting for goals on {graph.ACTION}; results go in {graph_folder.parent}")
@@ -63,14 +76,21 @@ def serve_goals(campaign: Campaign, graph_folder: Path, stop: Ask) -> int:
                 if changed := changed_files(loaded):  # the results would name the new file, and be of the old one
                     raise BadInput(f"{changed[0]} has changed since the graph started: launch it again")
                 plan, folder = _accept(goal, graph_folder)
-                _pursue(goal, plan, folder, nullcontext(engine), stop)
+                results = _pursue(goal, plan, folder, nullcontext(engine), stop)
+                _forget(loaded, loaded["files"].keys() - results.summary["tested"]["files"].keys())
             except (BadInput, CannotFinish) as error:
-                node.get_logger().error(sendable(str(error)))
+                node.get_logger().error(printable(str(error)))
                 goal.refuse(error.exit_status, str(error))
             except (Exception, SystemExit) as error:  # whatever one goal caused, the next may still be served
                 traceback.print_exc()
                 goal.refuse(CannotFinish.exit_status, describe(error))
     return 0
+
+
+def _forget(loaded: dict[str, Any], outputs: Iterable[str]) -> None:
+    """What the stack writes itself is no edit: data that changed as it started, and what a goal took for output."""
+    for file in outputs:
+        del loaded["files"][file]
 
 
 def _pursue(goal: Goal, plan: Plan, folder: Path, opening: AbstractContextManager[Engine], stop: Ask) -> Results:

@@ -57,7 +57,8 @@ def launched_campaign(context: LaunchContext) -> Campaign:
             overrides += [f"{key}={value}"] if value else []
         elif key not in known and (meant := difflib.get_close_matches(key.lower(), known, 1, cutoff=0.8)):
             raise BadInput(f"unknown argument {key}; did you mean '{meant[0]}'?")  # others may be an including file's
-    return load_campaign(path, overrides)
+    resumes = Path(given["out"]) if given["out"] and flag(context, "resume") else None
+    return load_campaign(path, overrides, resumes=resumes)
 
 
 def flag(context: LaunchContext, name: str) -> bool:

@@ -13,7 +13,7 @@ from closecall_msgs.msg import NodeStatus
 
 from closecall import wire
 from closecall.campaign.settings import Campaign
-from closecall.errors import RunError, Unavailable, describe
+from closecall.errors import RunError, Unavailable, describe, printable
 from closecall.ros import graph
 from closecall.ros.link import Caller, Inbox, Link
 from closecall.scene.base import Scenario
@@ -89,7 +89,8 @@ class Worker(ABC):
                 self.run(wire.scenario_of(self.request))
                 self.status.state = NodeStatus.FINISHED  # told with the next heartbeat
         except Exception as error:
-            self.node.get_logger().error(str(error) if isinstance(error, RunError) else traceback.format_exc())
+            details = str(error) if isinstance(error, RunError) else traceback.format_exc()
+            self.node.get_logger().error(printable(details))
             at_start = isinstance(error, Unavailable) or self.request is None
             self.report(NodeStatus.UNAVAILABLE if at_start else NodeStatus.FAILED, describe(error))
 

@@ -5,19 +5,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from closecall.campaign.settings import Campaign
+from closecall.sensors import uses
 
 # The latest message of each of these is kept for nodes that start late.
 REQUEST, SCENARIO, START, STATUS = "scenario_request", "scenario", "start", "node_status"
 OUTCOME, RESULT = "outcome", "result"
 # Streams, with up to one message a tick.
-TRUTH, DETECTIONS, CONTROL = "ground_truth", "detections", "control"
-RADAR, CAMERA, LIDAR = "sensors/radar/objects", "sensors/camera/objects", "sensors/lidar/points"
-CLOCK, TF, ODOMETRY, MARKERS = "/clock", "/tf", "odometry", "markers"
-TF_STATIC = "/tf_static"  # the sensors' mounts, sent once and kept for late readers
+TRUTH, DETECTIONS, CONTROL = uses.TRUTH, uses.DETECTIONS, "control"
+RADAR, CAMERA, LIDAR = uses.RADAR, uses.CAMERA, uses.LIDAR
+CLOCK, TF, ODOMETRY, MARKERS = "/clock", uses.TF, uses.ODOMETRY, uses.MARKERS
+TF_STATIC = uses.TF_STATIC  # the sensors' mounts, sent once and kept for late readers
 ACTION = "run_campaign"
 UNMATCHED = "no connection to"  # begins the status of a node whose discovery failed
 
-SENSOR_TOPICS = {"radar": RADAR, "camera": CAMERA, "lidar": LIDAR}
+SENSOR_TOPICS = uses.SENSOR_TOPICS
 FOR_OUTSIDERS = (CLOCK, TF, ODOMETRY, MARKERS, RADAR, CAMERA, LIDAR)  # published only while someone subscribes
 TYPES = {
     **dict.fromkeys((REQUEST, SCENARIO, START), "closecall_msgs/msg/Scenario"),
