@@ -39,10 +39,10 @@ else
 endif
 	touch $@
 
-# A second environment, for test/ros/test_kilted.py.
+# A second environment, for test/ros/test_kilted.py. It has the NumPy of Ubuntu 24.04, which an install there must keep.
 kilted: .venv-kilted/installed
 
 .venv-kilted/installed: $(PACKAGE)
 	$(PYTHON) -m venv .venv-kilted
-	CLOSECALL_ROS_WHEELS=kilted .venv-kilted/bin/pip install -e '.[ros]'
+	CLOSECALL_ROS_WHEELS=kilted .venv-kilted/bin/pip install -e '.[ros]' 'numpy==1.26.*'
 	touch $@

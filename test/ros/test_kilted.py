@@ -4,9 +4,9 @@ import os
 import subprocess
 
 import pytest
-from support.command import closecall
+from support.command import closecall, summary
 from support.network import assert_it_braked, chain, isolated, needs_a_network, one_run
-from support.paths import ROOT
+from support.paths import CONFIG, ROOT
 
 from closecall.ros.middleware import PROFILES
 
@@ -26,6 +26,14 @@ def test_the_second_environment_loads_fast_dds_3():
     script = "import rclpy; rclpy.init(); print(open('/proc/self/maps').read())"
     loaded = subprocess.check_output([PYTHON, "-c", script], env=os.environ | ALONE | {"AMENT_PREFIX_PATH": KILTED})
     assert b"libfastdds" in loaded and b"libfastrtps" not in loaded
+
+
+def test_closecall_installs_and_estimates_over_the_numpy_of_ubuntu_24_04(tmp_path):
+    script = "import numpy; print(numpy.__version__)"
+    assert subprocess.check_output([PYTHON, "-c", script], env=os.environ | ALONE).startswith(b"1.26.")
+    command = [PYTHON, "-m", "closecall", "run", CONFIG / "risk.yaml", "--set", "engine.name=local", "--out", tmp_path]
+    subprocess.run(command, env=os.environ | ALONE, check=True)
+    assert 0.005 < summary(tmp_path)["probability"] < 0.06
 
 
 def test_a_stack_runs_on_loopback_alone_and_its_bag_is_scored_here(tmp_path):
