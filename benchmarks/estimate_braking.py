@@ -21,6 +21,7 @@ class Case(NamedTuple):
     system: Callable  # from a seed
     inputs: dict
     options: dict
+    all_hit: Callable = lambda risk: True  # whether a study met every failure region
 
 
 def scene(*overrides, altered=lambda box, seed: box, **options):
@@ -64,26 +65,29 @@ def mirrored():
 TOWN = traffic(car_speed="normal, mean: 7, sd: 2", ped_x="lognormal, mean: 28, sd: 6")
 # Each case, and how many seeds it gets. Tuning used other seeds.
 TUNED_ON = {
-    "risk.yaml": (scene, 200),
-    "noisy": (lambda: scene(*NOISY), 60),
-    "jump": (lambda: Case(lambda seed: in_chunks, TRAFFIC, {}), 60),
-    "unguided": (lambda: scene(guide=None), 60),
-    "verdicts": (lambda: scene(guide=None, altered=verdicts), 100),
-    "second-fault": (lambda: scene(altered=second_fault), 100),
-    "mirrored": (mirrored, 60),
-    "flaky": (lambda: scene(altered=flaky), 60),
-    "town": (lambda: scene(*TOWN), 60),
-    "precision": (lambda: scene(precision=0.6), 60),
-    "warning-only": (lambda: scene("brakes=none"), 60),
+    "risk.yaml": (scene, 30),
+    "noisy": (lambda: scene(*NOISY), 10),
+    "jump": (lambda: Case(lambda seed: in_chunks, TRAFFIC, {}), 10),
+    "unguided": (lambda: scene(guide=None), 10),
+    "verdicts": (lambda: scene(guide=None, altered=verdicts), 10),
+    "second-fault": (
+        lambda: scene(altered=second_fault)._replace(all_hit=lambda risk: risk.points[:, 4].min() < 6),
+        20,
+    ),
+    "mirrored": (mirrored, 10),
+    "flaky": (lambda: scene(altered=flaky)._replace(all_hit=lambda risk: risk.errors > 0), 10),
+    "town": (lambda: scene(*TOWN), 10),
+    "precision": (lambda: scene(precision=0.6), 10),
+    "warning-only": (lambda: scene("brakes=none"), 10),
 }
 HELD_OUT = {
-    "side-buffer": (lambda: scene("brakes.side_buffer=1.5"), 60),
-    "wet": (lambda: scene("brakes.max_deceleration=6", "brakes.lead_time=0.8"), 60),
-    "slow-brakes": (lambda: scene("brakes.delay=0.5"), 60),
-    "blind-half": (lambda: scene("detector=mock"), 60),
-    "parked-cars": (lambda: scene("parked_cars=[{x: 38, y: -3}, {x: 44, y: -3}]"), 60),
-    "rural": (lambda: scene(*traffic(car_speed="normal, mean: 20, sd: 2.5", ped_x="uniform")), 60),
-    "any-walk": (lambda: scene(*traffic(ped_orient="uniform", ped_speed="uniform")), 60),
+    "side-buffer": (lambda: scene("brakes.side_buffer=1.5"), 10),
+    "wet": (lambda: scene("brakes.max_deceleration=6", "brakes.lead_time=0.8"), 10),
+    "slow-brakes": (lambda: scene("brakes.delay=0.5"), 10),
+    "blind-half": (lambda: scene("detector=mock"), 10),
+    "parked-cars": (lambda: scene("parked_cars=[{x: 38, y: -3}, {x: 44, y: -3}]"), 10),
+    "rural": (lambda: scene(*traffic(car_speed="normal, mean: 20, sd: 2.5", ped_x="uniform")), 10),
+    "any-walk": (lambda: scene(*traffic(ped_orient="uniform", ped_speed="uniform")), 10),
 }
 CASES = HELD_OUT | TUNED_ON
 SAME_SYSTEM = "unguided", "verdicts", "mirrored", "precision"
@@ -91,11 +95,12 @@ SAME_SYSTEM = "unguided", "verdicts", "mirrored", "precision"
 
 @cache
 def truth_of(name):
-    """By Monte Carlo, to ±3 % or a million runs. Errored runs count as failures, as in the estimate."""
+    """By Monte Carlo, to a standard error of 3 % or for 200,000 runs: if errored runs fail, and if they pass."""
     make, seeds = CASES[name]
     case = make()
     system = case.system(seeds)
-    return closecall.estimate(system, case.inputs, runs=1_000_000, design="monte_carlo", precision=0.03).probability
+    risk = closecall.estimate(system, case.inputs, runs=200_000, design="monte_carlo", precision=0.12)
+    return risk.probability, risk.outcomes.failed.mean()
 
 
 def monte_carlo_errors(truth):
@@ -111,12 +116,12 @@ def main(names):
     for name in names:
         make, seeds = CASES[name]
         case = make()
-        truth = truth_of("risk.yaml" if name in SAME_SYSTEM else name)
+        truth, least = truth_of("risk.yaml" if name in SAME_SYSTEM else name)
         risks = (
             closecall.estimate(case.system(s), case.inputs, runs=RUNS, seed=s, **case.options) for s in range(seeds)
         )
-        scores, (median, rms) = Scores.of(risks, truth), monte_carlo_errors(truth)
-        print(f"{name}: truth {truth:.3%}, {seeds} seeds: {scores}")
+        scores, (median, rms) = Scores(risks, truth, least, case.all_hit), monte_carlo_errors(truth)
+        print(f"{name}: truth {truth:.3%}: {scores}")
         print(f"  Monte Carlo: median error {median:.1%}, rms {rms:.1%}", flush=True)
 
 

@@ -15,7 +15,7 @@ PROBLEMS = FIVE | MANY_INPUTS | LIMITS | HELD_OUT
 def scores(problem, runs, verdicts=False, **options):
     system = (lambda x: problem.margin(x) <= 0) if verdicts else problem.margin
     risks = (closecall.estimate(system, problem.inputs, runs=runs, seed=seed, **options) for seed in SEEDS)
-    return Scores.of(risks, problem.truth)
+    return Scores(risks, problem.truth)
 
 
 def main(names):

@@ -1,37 +1,39 @@
 """How a set of estimates compares with the truth."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 
-@dataclass(frozen=True)
 class Scores:
-    """Each figure as a multiple of the truth."""
+    """`truth` counts errored runs as failures, and `least` as passes. `all_hit` says if a study met every region."""
 
-    estimates: np.ndarray
-    lows: np.ndarray
-    highs: np.ndarray
-
-    @classmethod
-    def of(cls, risks, truth):
-        return cls(*np.array([(risk.probability, *risk.interval) for risk in risks]).T / truth)
+    def __init__(self, risks, truth, least=None, all_hit=lambda risk: True):
+        least = truth if least is None else least
+        rows = []
+        for risk in risks:
+            history = risk.summary["estimate"]["history"]
+            lows, highs = np.array([row["interval"] for row in history]).T
+            sharp = risk.interval_if_complete or (np.nan, np.nan)
+            allowed = 1.5 * truth + 12 / risk.runs
+            # A study is wrong if its interval was after any batch, which covers every rule for stopping early.
+            wrong = highs.min() < truth, lows.max() > least
+            rows.append([risk.probability, risk.runs, highs[-1], highs[-1] / allowed, *wrong, *sharp, all_hit(risk)])
+        columns = np.array(rows, float).T
+        estimates, self.runs, self.highs, self.widths, self.too_low, self.too_high = columns[:6]
+        self.estimates, self.sharp, self.all_hit = estimates / truth, columns[6:8] / truth, columns[8] > 0
 
     @property
     def errors(self):
         return np.abs(self.estimates - 1)
 
-    @property
-    def coverage(self):
-        return np.mean((self.lows <= 1) & (self.highs >= 1))
-
-    @property
-    def half_width(self):
-        return np.median(self.highs - self.lows) / 2
-
     def __str__(self):
+        given = self.all_hit & ~np.isnan(self.sharp[1])
+        low, high = self.sharp[:, given]
+        half_width = f" at ±{np.median(high - low) / 2:.1%}" if given.any() else ""
         return (
-            f"median error {np.median(self.errors):.2%}, rms {np.mean(self.errors**2) ** 0.5:.1%}, "
-            f"mean {self.estimates.mean():.3f} of the truth, coverage {self.coverage:.1%} at ±{self.half_width:.1%}, "
-            f"upper end too low in {np.mean(self.highs < 1):.1%}"
+            f"{len(self.runs)} studies of {np.median(self.runs):g} runs; median error {np.median(self.errors):.2%}, "
+            f"rms {np.mean(self.errors**2) ** 0.5:.1%}, mean {self.estimates.mean():.3f} of the truth; "
+            f"interval ever too low in {self.too_low.sum():g}, too high in {self.too_high.sum():g}, "
+            f"median upper end {np.median(self.highs):.3g}, {np.median(self.widths):.2f} of the target; "
+            f"every region hit in {self.all_hit.sum()}, of which interval_if_complete given in {given.sum()}"
+            f"{half_width}, too low in {(high < 1).sum()}, too high in {(low > 1).sum()}"
         )

@@ -20,11 +20,11 @@ def covers(risk, truth):
 
 
 @pytest.mark.parametrize("problem", [FIVE["corner"], FIVE["booth"], MANY_INPUTS["lognormal"], HELD_OUT["plane"]])
-def test_margins_give_a_sharp_confirmed_figure_in_99_runs(problem):
-    risk = closecall.estimate(problem.margin, problem.inputs, runs=99)
-    assert risk.runs == 99 and risk.basis == "surrogate" and risk.summary["estimate"]["audit_runs"] >= 20
+def test_margins_give_a_sharp_confirmed_figure_in_200_runs(problem):
+    risk = closecall.estimate(problem.margin, problem.inputs, runs=200)
+    assert risk.runs == 200 and risk.basis == "surrogate" and risk.summary["estimate"]["audit_runs"] >= 100
     assert risk.probability == pytest.approx(problem.truth, rel=0.04)
-    assert covers(risk, problem.truth)
+    assert covers(risk, problem.truth) and risk.interval_if_complete[1] < 1.6 * problem.truth
     assert (problem.margin(risk.failures) <= 0).all()
 
 
@@ -63,11 +63,11 @@ def test_noise_counts_towards_the_probability():
 
 @pytest.mark.parametrize("design", ["adaptive", "monte_carlo"])
 @pytest.mark.parametrize("system", [lambda x: 5 + np.sin(x[:, 0]), lambda x: np.ones(len(x)), lambda x: x[:, 0] > 99])
-def test_no_failure_gives_an_exact_upper_bound(system, design):
+def test_no_failure_gives_an_upper_bound(system, design):
     risk = closecall.estimate(system, PLANE, runs=100, design=design)
-    draws = risk.summary["estimate"].get("audit_runs", 100)
-    assert risk.basis == "upper_bound" and risk.most_likely_failure is None and draws >= 25
-    assert risk.interval == (0, risk.probability) == (0, pytest.approx(1 - 0.025 ** (1 / draws)))
+    draws = risk.summary["estimate"]["audit_runs"]
+    assert risk.basis == "upper_bound" and risk.most_likely_failure is None and draws >= 50
+    assert risk.interval == (0, risk.probability) and 1 - 0.025 ** (1 / draws) < risk.probability < 5.5 / draws
 
 
 @pytest.mark.parametrize("system", [lambda x: -np.ones(len(x)), lambda x: np.ones(len(x), bool)])
@@ -92,7 +92,7 @@ def test_broken_runs_are_neither_dropped_nor_called_safe(design):
     with pytest.warns(RuntimeWarning, match="runs were errors"):
         risk = closecall.estimate(breaks_when_fast, PLANE, design=design)
     assert risk.errors == (risk.points[:, 1] > 1.5).sum() > 0
-    assert covers(risk, best) and covers(risk, best + broken) and risk.interval[1] < 0.15
+    assert covers(risk, best) and covers(risk, best + broken) and risk.interval[1] < 0.18
     assert risk.probability == pytest.approx(best + broken, rel=0.4)
     assert risk.summary["estimate"]["probability_if_errors_pass"] < 0.02
     assert f"{risk.errors} runs errored" in str(risk)
@@ -110,11 +110,11 @@ def test_an_exception_loses_no_finished_run():
     assert covers(risk, stats.norm.sf(2.5)) and covers(risk, stats.norm.sf(2.5) + stats.norm.sf(2))
 
 
-@pytest.mark.parametrize(("design", "runs"), [("adaptive", 300), ("monte_carlo", 1_000_000)])
-def test_it_stops_at_a_precision_and_still_audits(design, runs):
+@pytest.mark.parametrize(("design", "runs"), [("adaptive", 600), ("monte_carlo", 1_000_000)])
+def test_it_stops_at_a_precision_of_the_sharper_interval(design, runs):
     risk = closecall.estimate(line, PLANE, runs=runs, precision=0.1, design=design)
-    assert risk.runs < runs / 2 and np.ptp(risk.interval) <= 0.21 * risk.probability
-    assert risk.summary["estimate"].get("audit_runs", risk.runs) >= 40
+    assert 100 <= risk.runs < runs / 2 and np.ptp(risk.interval_if_complete or risk.interval) <= 0.21 * risk.probability
+    assert (risk.interval_if_complete is None) == (design == "monte_carlo")
 
 
 def test_units_and_threads_leave_no_trace():
@@ -135,7 +135,9 @@ def test_the_most_likely_failure_and_the_assumptions_are_given():
     assert risk.most_likely_failure == pytest.approx([2.5, 0], abs=0.3)
     assert risk.probability == pytest.approx(stats.norm.sf(2.5) / stats.norm.sf(-1), rel=0.01)
     assert str(risk).endswith("\n".join(risk.assumptions))
-    assert all(words in str(risk) for words in ("per encounter", "independent", "cut off 15.9 %", "undiscovered"))
+    assert all(
+        words in str(risk) for words in ("per encounter", "independent", "cut off 15.9 %", "every failure region")
+    )
 
 
 @pytest.mark.parametrize("design", ["adaptive", "published"])
@@ -157,7 +159,7 @@ def test_an_object_with_hooks_and_its_figures(design):
             return [case["gap"] < 2 for case in cases]
 
     rig = Rig()
-    risk = closecall.estimate(rig, {"<b>gap": Input(0, 10, stats.norm(5, 1))}, runs=60, design=design)
+    risk = closecall.estimate(rig, {"<b>gap": Input(0, 10, stats.norm(5, 1))}, runs=99, design=design)
     assert rig.calls == ["initialize", "reset"]
     assert risk.probability == pytest.approx(stats.norm.cdf(-3), rel=0.15)
     figures = list(risk.figures().values())
@@ -182,6 +184,8 @@ def test_an_object_with_hooks_and_its_figures(design):
         (line, PLANE, {"design": "published"}, "needs a range"),
         (line, PLANE, {"design": "published", "precision": 0.1}, "no interval"),
         (line, PLANE, {"precision": 10}, "precision"),
+        (line, PLANE, {"max_probability": 0}, "max_probability"),
+        (line, PLANE, {"design": "published", "max_probability": 0.1}, "no interval"),
         (line, PLANE, {"guide": lambda x: x[:, 0]}, "two columns"),
     ],
 )

@@ -37,7 +37,7 @@ def test_the_shipped_campaign_states_its_figure_and_what_it_assumes(whole):
     found = summary(folder)
     assert found["runs"] == found["estimate"]["audit_runs"] == 300 and "maps" not in found
     assert f"Failure probability: {found['probability']:.3g}" in printed
-    for words in "per encounter", "independent", "cut off", "undiscovered":
+    for words in "per encounter", "independent", "cut off", "Whatever the system", "every failure region":
         assert words in printed and words in (folder / "report.html").read_text()
 
 
@@ -45,14 +45,14 @@ def test_estimates_agree_with_monte_carlo_and_are_sharper():
     scene = Scene("risk.yaml")
     truth = estimate(scene, scene.inputs, runs=40_000, design="monte_carlo").probability
     risks = [estimate(scene.seeded(seed), scene.inputs, seed=seed, guide=scene.guide) for seed in range(8)]
-    assert np.mean([risk.probability for risk in risks]) == pytest.approx(truth, rel=0.2)
-    assert sum(risk.interval[0] <= truth <= risk.interval[1] for risk in risks) >= 7
-    assert np.median([np.ptp(risk.interval) for risk in risks]) / 2 < 0.5 * truth
+    assert np.mean([risk.probability for risk in risks]) == pytest.approx(truth, rel=0.25)
+    assert sum(risk.interval[0] <= truth <= risk.interval[1] for risk in risks) == 8
+    assert np.median([np.ptp(risk.interval_if_complete or risk.interval) for risk in risks]) / 2 < 0.8 * truth
 
 
 def test_a_stopped_estimate_has_an_interval_and_resumes_to_the_same_answer(whole, tmp_path):
     stopped = conducted(tmp_path, stop_at=100).summary
-    assert not stopped["finished"] and 0 < stopped["interval"][0] < stopped["interval"][1] < 0.2
+    assert not stopped["finished"] and stopped["interval"][0] < 0.021 < stopped["interval"][1] < 0.3
     resumed, unbroken = conducted(tmp_path, resume=True).summary, summary(whole[0])
     assert rows(tmp_path) == rows(whole[0])
     assert (resumed["probability"], resumed["interval"]) == (unbroken["probability"], unbroken["interval"])

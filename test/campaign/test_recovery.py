@@ -64,13 +64,15 @@ def test_a_resume_follows_moved_files_but_not_changed_ones(tmp_path):
     assert "neighbour.py has changed" in closecall(*resume, sets=["budget.runs=6"], status=2).stderr
 
 
-def test_an_estimate_keeps_its_budget_and_the_refusal_changes_nothing(tmp_path):
+def test_an_estimate_takes_a_larger_budget_and_refusing_a_smaller_one_changes_nothing(tmp_path):
     settings = recovery.settings_for("estimate", 60, tmp_path) | {"pause": 0}
     campaign = Campaign(tmp_path / "night", engine="local", **settings).run()
     before = files_in(campaign.out)
-    assert "must stay 60 runs" in campaign.run("--resume", "--set", "budget.runs=100", status=2).printed
+    campaign.run("--resume", "--set", "budget.runs=50", status=2)
     assert files_in(campaign.out) == before
-    assert campaign.run("--resume").summary["finished"]
+    grown = campaign.run("--resume", "--set", "budget.runs=100")
+    whole = Campaign(tmp_path / "whole", engine="local", **settings | {"budget": {"runs": 100}}).run()
+    assert grown.results == whole.results and grown.summary["interval"] == whole.summary["interval"]
 
 
 def test_endless_errors_end_a_campaign_and_stay_stored_until_they_are_mended(tmp_path):

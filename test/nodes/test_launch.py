@@ -84,3 +84,9 @@ def test_serve_runs_a_goal_and_stays_up(tmp_path, monkeypatch):
         finally:
             guard.children()[0].send_signal(signal.SIGINT)
             guard.wait(60)
+
+
+def test_a_limit_on_the_probability_reaches_the_shell(tmp_path):
+    arguments = f"campaign:={ROOT}/config/risk.yaml", "engine.name:=local", "budget.runs:=24", "max_probability:=0.01"
+    done = subprocess.run(launch("campaign.launch.py", *arguments, f"out:={tmp_path}"), capture_output=True, text=True)
+    assert done.returncode == 1 and "The limit of 0.01 is NOT met" in done.stdout

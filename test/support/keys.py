@@ -58,6 +58,7 @@ CHANGES = {
 # By design these change no verdict of a sound stack. Each is tried with this value.
 CHANGE_NO_VERDICT = {
     "label": "mine",
+    "method.max_probability": 0.5,
     "engine.name": "ros",
     **below("record", name="all", topics=["sensors/lidar/points"], for_rviz=True, max_megabytes=50),
     **below("engine", stop_after_errors=3, timeout=100, retries=0, remap={"odometry": "odom"}),

@@ -34,6 +34,8 @@ def refuse_changes(folder: Path, before: dict[str, Any], now: dict[str, Any], mo
     """Both are a campaign's resolved settings with what was `tested` beside them. `moves` gives files' new places."""
     ignored = dict.fromkeys([*MAY_CHANGE, "files", "files_are_incomplete"])
     for key, old, new in differences(with_paths_moved(before | ignored, moves), now | ignored):
+        if key == "method.max_probability":  # it judges the result, and changes no run
+            continue
         if key.endswith(".folder") and _is_moved_folder(old.strip("'"), new.strip("'"), moves):
             continue
         if key.partition(".")[0] not in before:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -50,17 +51,14 @@ class Loop:
             scenarios = plan.scenarios(points[: None if plan.runs is None else plan.runs - done], done)
             outcomes = [self._stored(scenarios)] if done <= self._last_stored_run else []
             missing = scenarios[~np.isin(scenarios.run, outcomes[0].run)] if outcomes else scenarios
-            if len(missing) and engine is None:
-                self._refuse_new_budget_in_audit()
             if len(missing) and not self._stop() and not self._out_of_time():
                 if engine is None:
                     engine = start()
                     self._shelf, self._began = Shelf(self._folder, plan.campaign, self._store), time.monotonic()
                 outcomes += self._simulate(engine, missing, done + len(scenarios))
+            self._tell(outcomes, done, len(points))
             if sum(map(len, outcomes)) < len(scenarios):
                 return self._out_of_time() and not self._stop()
-            if len(scenarios) == len(points) and plan.method.adaptive:
-                plan.method.tell(plan.feedback(Runs.joined(outcomes)))
             done += len(scenarios)
         if done <= self._last_stored_run:
             raise self._misfit(done)
@@ -84,11 +82,19 @@ class Loop:
             cause = f"The method had planned for its budget, which must stay {self._old_budget()}"
         return BadInput(f"cannot resume {self._folder}: from run {run} the method asks for other scenarios. {cause}")
 
-    def _refuse_new_budget_in_audit(self) -> None:
-        """An interval holds only if the audit's length was not chosen after a look at it."""
-        if self._has_new_budget() and self._plan.method.summary().get("estimate", {}).get("audit_runs"):
-            cause = f"the estimate's audit has begun, so the budget must stay {self._old_budget()}"
-            raise BadInput(f"cannot resume {self._folder}: {cause}")
+    def _tell(self, outcomes: list[Runs], first: int, asked: int) -> None:
+        """A method hears of whole batches. One that can take less hears of the runs before the first that is missing.
+
+        Runs that overtook it are left out, as those that end sooner may also be those that pass.
+        """
+        method = self._plan.method
+        if not method.adaptive or not outcomes:
+            return
+        runs = Runs.joined(outcomes)
+        runs = runs[runs.run == first + np.arange(len(runs))]
+        if len(runs) == asked or (len(runs) and method.takes_part_of_a_batch):
+            retried = (runs.retries > 0) | np.isin(runs.run, self._store.fact("dropped_runs", []))
+            method.tell(replace(self._plan.feedback(runs), retried=retried))
 
     def _has_new_budget(self) -> bool:
         return self._budget_before != self._plan.campaign.resolved()["budget"]

@@ -95,7 +95,7 @@ class Plan:
         for name, given in self.inputs.items():
             refuse_other_unit(name, given, self.campaign.all_input_specs()[name].unit)
         guided = self.guide(np.array(bounds(self.inputs))) is not None
-        # Time may run out before the runs do, so the audit cannot wait for the last of them.
+        # With a budget in seconds, the runs may be more than the published design would take.
         runs = None if self.seconds else self.runs
         return settings.build(self.inputs, runs, self.campaign.seed, self.guide if guided else None)
 

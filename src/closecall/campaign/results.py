@@ -7,11 +7,14 @@ from typing import Any
 from closecall.campaign.bags import bagged_runs
 from closecall.campaign.cells import worst_distinct
 from closecall.campaign.file import RESOLVED_NAME, load_campaign
+from closecall.campaign.limit import with_limit
 from closecall.campaign.runs import Runs
 from closecall.campaign.settings import Campaign
 from closecall.campaign.silence import Silence
 from closecall.campaign.store import FORMAT_VERSION, Store
 from closecall.campaign.totals import Totals
+from closecall.methods.estimate.limit import certain_upper_end
+from closecall.methods.settings import Estimate
 from closecall.pedestrian.settings import PedestrianSettings, PythonDetector
 
 MOST_CAUSES = 20  # of errors, in the summary
@@ -40,6 +43,11 @@ class Results:
     def brakes_too_readily(self) -> bool:
         """A stack that always brakes hits nobody, so its failures alone would make it the best."""
         return self.summary.get("too_many_false_alarms", False)
+
+    @property
+    def misses_limit(self) -> bool:
+        """An estimate has not ruled out a failure probability above its `max_probability`."""
+        return self.summary.get("within_max_probability") is False
 
     @property
     def unknown_counts(self) -> list[str]:
@@ -72,6 +80,8 @@ class Results:
     def exit_status(self, *, fail_on_failure: bool = False) -> int:
         if not self.is_whole:
             return 3
+        if "max_probability" in self.summary and (self.misses_limit or self.summary["tested_nothing"]):
+            return 1
         return int(fail_on_failure and bool(self.summary["verdict"] == "fail" or self.summary["tested_nothing"]))
 
 
@@ -81,6 +91,8 @@ def _verdict_of_campaign(summary: dict[str, Any]) -> str:
         return "fail"
     if summary["errors"] or not summary["finished"]:
         return "error"
+    if summary.get("within_max_probability") is False:
+        return "fail"
     return "untested" if summary["tested_nothing"] or summary["untested"] else "pass"
 
 
@@ -95,9 +107,9 @@ def read_results(folder: Path) -> Results:
 class ResultsReader:
     """Is given each of a store's chunks, so that others can share that pass over it."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, max_probability: float | None = None) -> None:
         self._store, self._folder = store, store.path.parent
-        self.campaign = load_campaign(self._folder / RESOLVED_NAME, stored=True)
+        self.campaign = with_limit(load_campaign(self._folder / RESOLVED_NAME, stored=True), max_probability)
         self.objectives = tuple(store.fact("objectives"))
         self._totals, self._worst = Totals(self.objectives), store.between(0, 0)
         self._seeing, self._braking = Silence(), Silence()
@@ -118,8 +130,10 @@ class ResultsReader:
     def results(self) -> Results:
         summary = self._of_any_scene() | self._of_this_scene() | {"distinct_failures": len(self._worst)}
         summary |= self._of_silence() | {"tested_nothing": self._why_nothing_was_tested(summary)}
-        summary["verdict"] = _verdict_of_campaign(summary)
         summary |= self._store.fact("findings", {})
+        if isinstance(self.campaign.method, Estimate) and (limit := self.campaign.method.max_probability):
+            summary |= {"max_probability": limit, "within_max_probability": certain_upper_end(summary) <= limit}
+        summary["verdict"] = _verdict_of_campaign(summary)
         summary.pop("maps", None)  # thousands of numbers, for an estimate's plots alone
         settings, front = self._store.fact("campaign"), self._totals.front()
         return Results(self._folder, self.campaign, settings, self.objectives, summary, front, self._worst)

@@ -131,13 +131,15 @@ class Store:
             _write_facts(self._db, facts)
 
     def forget_errors(self, start: int) -> None:
-        """From run `start` on. The fact `dropped_errors` keeps a count of them by cause."""
-        dropped = Counter(self.fact("dropped_errors", {}))
+        """From run `start` on. The fact `dropped_errors` counts them by cause, and `dropped_runs` lists them."""
+        dropped, earlier = Counter(self.fact("dropped_errors", {})), self.fact("dropped_runs", [])
         with self._reporting(), self._db:
-            errors = list(self._db.execute("SELECT reason, checksum FROM runs WHERE run >= ? AND errored", [start]))
-            dropped.update(cause for cause, _ in errors)
-            self._db.execute("UPDATE sums SET runs = runs - ?", [sum(checksum for _, checksum in errors)])
-            _write_facts(self._db, {"dropped_errors": dict(dropped.most_common())})
+            query = "SELECT run, reason, checksum FROM runs WHERE run >= ? AND errored"
+            errors = list(self._db.execute(query, [start]))
+            dropped.update(cause for _, cause, _ in errors)
+            numbers = sorted({*earlier, *(run for run, _, _ in errors)})
+            self._db.execute("UPDATE sums SET runs = runs - ?", [sum(checksum for _, _, checksum in errors)])
+            _write_facts(self._db, {"dropped_errors": dict(dropped.most_common()), "dropped_runs": numbers})
             self._db.execute("DELETE FROM runs WHERE run >= ? AND errored", [start])
 
     def last_run(self, *, errors: bool = True) -> int:

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 Overrides = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a key, such as budget.runs=500.")
 ]
+MaxProbability = Annotated[
+    float | None,
+    typer.Option(metavar="P", help="Exit 1 unless an estimate rules out a failure probability above P."),
+]
 
 
 def run(
@@ -23,11 +27,14 @@ def run(
     fail_on_failure: Annotated[
         bool, typer.Option("--fail-on-failure", help="Exit 1 if any run fails, or on too many false alarms.")
     ] = False,
+    max_probability: MaxProbability = None,
 ) -> None:
     """Run a campaign."""
     from closecall.campaign.file import load_campaign
+    from closecall.campaign.limit import with_limit
 
     settings = load_campaign(campaign, overrides or (), resumes=out if resume else None)
+    settings = with_limit(settings, max_probability)
 
     from closecall.conduct import set_up
     from closecall.ros.network import require_ros

@@ -38,6 +38,7 @@ class Feedback:
     # Sound runs that never put the stack to the test; by default none. They have values, and are neither `failed` nor
     # `errored`. Each might have failed, so an estimate counts it in its upper end.
     untested: Flags = field(default_factory=lambda: np.zeros(0, bool))
+    retried: Flags | None = None  # an earlier attempt at the run errored
 
     def __post_init__(self) -> None:
         if not len(self.untested):
@@ -48,6 +49,7 @@ class Method(ABC):
     """Proposes batches of points. The same seed and the same feedback give the same points: resume relies on it."""
 
     adaptive = True  # whether feedback changes later points
+    takes_part_of_a_batch = False  # whether `tell` accepts the first runs of a batch that was cut short
 
     @abstractmethod
     def ask(self) -> Floats:

@@ -99,13 +99,18 @@ class Estimate(MethodSettings):
     name: Literal["estimate"]
     design: Literal["adaptive", "monte_carlo", "published"] = "adaptive"
     precision: float | None = Field(
-        None, gt=0, lt=1, description="Stop once the interval's half-width is this share of the probability"
+        None, gt=0, lt=1, description="Stop once the sharper interval's half-width is this share of the probability"
+    )
+    max_probability: float | None = Field(
+        None, gt=0, lt=1, description="Exit 1 unless the upper end that holds for any system is at most this"
     )
 
     @model_validator(mode="after")
     def _has_an_interval(self) -> Self:
         if self.precision and self.design == "published":
             raise at("precision", "the published design has no interval, so it cannot stop at a precision")
+        if self.max_probability and self.design == "published":
+            raise at("max_probability", "the published design has no interval, so it can meet no limit")
         return self
 
     def build(self, inputs: dict[str, "Input"], runs: int | None, seed: int, guide: "Guide | None" = None) -> "Method":
@@ -122,7 +127,7 @@ class Estimate(MethodSettings):
         return Adaptive(inputs, runs, seed, self.precision, guide)
 
     def describe(self, summary: dict[str, Any]) -> list[str]:
-        return describe(summary)
+        return describe(summary, self.max_probability)
 
 
 AnyMethod = Annotated[Nsga2 | Coverage | Random | Table | Estimate, Field(discriminator="name"), named("nsga2")]

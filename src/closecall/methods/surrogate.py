@@ -88,6 +88,12 @@ class Surrogate:
         scores[self._kept] = (self._values - self._alpha / precision) / np.sqrt(variance)
         return scores
 
+    def failures_left_out(self) -> tuple[Floats, Floats]:
+        """How far each fitted failure lies below its prediction by all other runs, and that prediction's deviation."""
+        failed = self._values <= 0
+        precision = np.einsum("ij,ij->j", self._white, self._white)[failed]
+        return -self._alpha[failed] / precision, precision**-0.5
+
     def covariance(self, x: Floats) -> Floats:
         """The joint uncertainty at these points, without noise."""
         white = self._white @ self.kernel(self._x, x)

@@ -19,6 +19,7 @@ from launch_ros.actions import Node
 
 from closecall.campaign.file import campaign_keys, load_campaign
 from closecall.campaign.folder import new_folder, write_resolved
+from closecall.campaign.limit import with_limit
 from closecall.campaign.plan import Plan
 from closecall.campaign.settings import Campaign
 from closecall.conduct import set_up
@@ -28,7 +29,7 @@ from closecall.ros.network import claimed_network
 from closecall.ros.supervisor import RESPAWN_DELAY
 from launch import LaunchContext
 
-ARGUMENTS = ("campaign", "out", "set", "resume", "fail_on_failure")
+ARGUMENTS = ("campaign", "out", "set", "resume", "fail_on_failure", "max_probability")
 
 
 def graph_actions(default_campaign: Path, *, serve: bool = False) -> list[Any]:
@@ -41,6 +42,7 @@ def graph_actions(default_campaign: Path, *, serve: bool = False) -> list[Any]:
     if not serve:
         arguments["resume"] = ("false", "Go on with the campaign in `out`")
         arguments["fail_on_failure"] = ("false", "Exit with an error if any run fails")
+        arguments["max_probability"] = ("", "Exit with an error unless an estimate rules out a probability above this")
     declared = [DeclareLaunchArgument(name, default_value=it[0], description=it[1]) for name, it in arguments.items()]
     return [*declared, OpaqueFunction(function=_start, kwargs={"serve": serve})]
 
@@ -58,7 +60,7 @@ def launched_campaign(context: LaunchContext) -> Campaign:
         elif key not in known and (meant := difflib.get_close_matches(key.lower(), known, 1, cutoff=0.8)):
             raise BadInput(f"unknown argument {key}; did you mean '{meant[0]}'?")  # others may be an including file's
     resumes = Path(given["out"]) if given["out"] and flag(context, "resume") else None
-    return load_campaign(path, overrides, resumes=resumes)
+    return with_limit(load_campaign(path, overrides, resumes=resumes), given.get("max_probability") or None)
 
 
 def flag(context: LaunchContext, name: str) -> bool:

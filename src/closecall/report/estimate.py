@@ -8,11 +8,13 @@ import numpy as np
 from closecall.arrays import Flags, Floats
 from closecall.campaign.results import Results
 from closecall.campaign.store import Store
+from closecall.methods.estimate.limit import is_from_release_0_1
 
 Figures = dict[str, dict[str, Any]]
 PLOTTED = 2000  # the first runs
 COLOURS = {"pass": "#8fa3b8", "fail": "#d1342f", "error": "#e8a100"}
 ACCENT = "#1f6feb"
+FOR_ANY_SYSTEM, IF_COMPLETE = "95 % interval for any system", "if every failure region has been found"
 
 
 def figures(results: Results) -> Figures:
@@ -27,7 +29,7 @@ def figures_of(
 ) -> Figures:
     if "estimate" not in summary:
         return {}
-    drawn = {"The estimate against runs": _progress(summary["estimate"]["history"])}
+    drawn = {"The estimate against runs": _progress(summary)}
     if maps:
         verdicts = {"pass": ~failed & ~errored, "fail": failed, "error": errored}
         shown = [inputs[name][:PLOTTED] for name in maps["axes"]]
@@ -39,22 +41,33 @@ def figures_of(
     return drawn
 
 
-def _progress(history: list[dict[str, Any]]) -> dict[str, Any]:
+def _progress(summary: dict[str, Any]) -> dict[str, Any]:
+    history = summary["estimate"]["history"]
     x, y = ([row[key] for row in history] for key in ("runs", "probability"))
-    low, high = np.array([row["interval"] for row in history]).T
     traces = [{"x": x, "y": y, "mode": "lines+markers", "name": "estimate", "line": {"color": ACCENT}}]
     top = 3 * y[-1]
-    if not (low[-1] == 0 and high[-1] == 1):
-        edge = {"x": x, "mode": "lines", "line": {"width": 0}, "name": "95 % interval"}
-        band = {"y": high.tolist(), "fill": "tonexty", "fillcolor": "rgba(31, 111, 235, 0.18)"}
-        traces = [edge | {"y": low.tolist(), "showlegend": False}, edge | band, *traces]
-        top = max(min(top, 1.1 * high.max()), 1.3 * high[-1])  # the first intervals would flatten the rest
+    if summary["interval"] != [0, 1]:
+        name = "95 % interval of release 0.1, with its assumption" if is_from_release_0_1(summary) else FOR_ANY_SYSTEM
+        # A sharp interval that was later withdrawn is not shown.
+        sharp = _band(history, "interval_if_complete", IF_COMPLETE, 0.3) if "interval_if_complete" in summary else []
+        traces = [*_band(history, "interval", name, 0.12), *sharp, *traces]
+        highest = max(row["interval"][1] for row in history)
+        top = max(min(top, 1.1 * highest), 1.3 * summary["interval"][1])  # the first intervals would flatten the rest
     layout = {
         "xaxis": {"title": {"text": "runs"}, "rangemode": "tozero"},
         "yaxis": {"title": {"text": "failure probability"}, "range": [0, min(top, 1.05)], "exponentformat": "e"},
         "showlegend": True,
+        "legend": {"orientation": "h", "y": 1.02, "yanchor": "bottom"},
     }
     return {"data": [{"type": "scatter", **trace} for trace in traces], "layout": layout}
+
+
+def _band(history: list[dict[str, Any]], key: str, name: str, opacity: float) -> list[dict[str, Any]]:
+    rows = [row for row in history if key in row]
+    low, high = np.array([row[key] for row in rows]).T.tolist()
+    edge = {"x": [row["runs"] for row in rows], "mode": "lines", "line": {"width": 0}, "name": name}
+    fill = {"fill": "tonexty", "fillcolor": f"rgba(31, 111, 235, {opacity})"}
+    return [edge | {"y": low, "showlegend": False}, edge | {"y": high} | fill]
 
 
 def _runs(verdict: str, columns: list[Floats], rows: Flags) -> dict[str, Any]:

@@ -12,9 +12,10 @@ from closecall.report.survey import Survey
 from closecall.report.tables import table_of_runs, write_summary
 
 
-def write_reports(folder: Path) -> Results:
+def write_reports(folder: Path, max_probability: float | None = None) -> Results:
+    """`max_probability` takes the place of the campaign's own."""
     try:
-        results, surveyed = tabulate(folder)
+        results, surveyed = tabulate(folder, max_probability)
         write_junit(results, surveyed)
         regions = find_regions(results, surveyed)
         write_regions(results, regions)
@@ -24,10 +25,10 @@ def write_reports(folder: Path) -> Results:
     return results
 
 
-def tabulate(folder: Path) -> tuple[Results, Survey]:
+def tabulate(folder: Path, max_probability: float | None = None) -> tuple[Results, Survey]:
     """Write runs.csv, front.csv and summary.json, in one pass over the store: reading it is the greatest cost."""
     with Store(folder) as store:
-        reader = ResultsReader(store)
+        reader = ResultsReader(store, max_probability)
         surveyed = Survey(store, reader.campaign.ranges(), reader.objectives)
         with table_of_runs(folder / "runs.csv", reader.objectives) as write:
             for chunk in store.chunks():

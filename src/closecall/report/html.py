@@ -77,6 +77,8 @@ def _titles(results: Results) -> list[str]:
         titles.append(f"{counted(summary['failures'], 'failure')} found")
     if results.brakes_too_readily:
         titles.append("Too many false alarms")
+    if results.misses_limit:
+        titles.append(f"A failure probability above {summary['max_probability']:g} is not ruled out")
     return titles or ["No failure found" if results.is_whole else "No verdict"]
 
 

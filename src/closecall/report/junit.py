@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from closecall.campaign.folder import replacing
 from closecall.campaign.results import Results
 from closecall.campaign.runs import Runs
+from closecall.methods.estimate.words import against_limit
 from closecall.report.objections import objections
 from closecall.report.survey import Survey
 from closecall.report.text import findings, headline, replay_command, too_many_false_alarms
@@ -57,6 +58,9 @@ def write_junit(results: Results, surveyed: Survey) -> None:
             add(f"other runs with the verdict {verdict}", verdict, f"{left_out:,} more are in runs.csv")
     if results.brakes_too_readily:
         add("false alarms stay within their limit", "fail", too_many_false_alarms(results))
+    if limit := summary.get("max_probability"):
+        verdict = "fail" if results.misses_limit else "pass"
+        add("the failure probability is within its limit", verdict, against_limit(summary, limit))
     for objection in objections(results):
         add(objection.check, "fail", f"{objection.title}. {objection.details}")
     if not summary["finished"]:

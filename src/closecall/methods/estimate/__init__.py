@@ -1,1 +1,1 @@
-"""How often a system fails: the default design (`adaptive`), `monte_carlo` and `published`."""
+"""How often a system fails: the designs `adaptive`, `monte_carlo` and `published`."""

@@ -1,4 +1,4 @@
-"""The default design: learn a surrogate, then audit it with real runs. docs/probability.md gives the reasons."""
+"""The default design: draw half the runs from the traffic, and let models place the rest."""
 
 from copy import deepcopy
 from typing import Any
@@ -7,19 +7,18 @@ import numpy as np
 
 from closecall.arrays import Floats
 from closecall.methods.base import Feedback, Guide, Input
-from closecall.methods.estimate import drawing, headline, learning, schedule
+from closecall.methods.estimate import drawing, learning, schedule
 from closecall.methods.estimate.audit import Audit
 from closecall.methods.estimate.belief import Belief
-from closecall.methods.estimate.knowledge import Knowledge
+from closecall.methods.estimate.knowledge import RULED_OUT, SURE, Knowledge
 from closecall.methods.estimate.maps import adaptive_maps
-from closecall.methods.estimate.pool import Pool
-from closecall.methods.estimate.record import UNKNOWN, Estimator, Figure, binomial, outcomes, reaches
-from closecall.methods.surrogate import one_thread
+from closecall.methods.estimate.pool import LARGEST_POOL, Pool
+from closecall.methods.estimate.record import Estimator, Figure, outcomes
+
+POOLS = 3  # for the surrogate's final sum, whose noise is then below its own error
 
 
 class Adaptive(Estimator):
-    """Until the audit starts, the budget decides only when it does, so a campaign can be resumed with a larger one."""
-
     design = "adaptive"
 
     def __init__(
@@ -31,108 +30,102 @@ class Adaptive(Estimator):
         guide: Guide | None = None,
         audit: bool = True,
     ) -> None:
-        super().__init__(inputs, runs, seed)
-        self._precision, self._audits = precision, audit
+        super().__init__(inputs, runs, seed, precision)
+        self._audits = audit
         self._pool = Pool(self.space.dimensions, self.rng)
         self._knowledge = Knowledge(self.space, guide)
-        self._belief = self._knowledge.belief(*self._pool.draw(schedule.AUDIT_POOL))
-        self._u = self._knowledge.u  # the batch last proposed
-        # A guide gives a density to draw from before any run, so the audit can start at once.
-        self._guided = guide is not None and audit and (runs is None or runs >= schedule.FEWEST_RUNS)
-        self._audit_from: int | None = 0 if self._guided else None
-        self._audit = Audit()
-        self._draw: drawing.Draw | None = None
-        self._thin = False  # the audit has met a sheet, and one batch that looks solid does not undo that
-        self._blind = False  # the audit began with no failure seen, and so draws from the model itself
-        self._blind_total, self._blind_errors = 0.0, 0
+        self._belief = self._knowledge.belief(*self._pool.draw(schedule.POOL))
+        self._guided = guide is not None
+        self._audit, self._has_stray = Audit(), False
+        self._draw: drawing.Draw | None = None  # the last aimed batch
+        self._rough = self._guided  # the odds model aims the draws
+        self._surprise = 0.0  # the greatest, at a failure since the audit began
 
     def propose(self) -> Floats:
-        with one_thread():
-            if self._guided and not self._has_failures() and self.runs >= schedule.guide_patience(self.budget):
-                # Failures are rare, so learn first. Dropping batches that held none can only raise the estimate.
-                self._guided, self._audit_from, self._audit, self._draw = False, None, Audit(), None
-            if self._audit_from is None and self._learnt_enough():
-                self._audit_from, self._blind = self.runs, not self._has_failures()
-            self._u = self._teaching_runs() if self._audit_from is None else self._audit_runs()
+        has_target = self._has_failures() or (self._knowledge.fitted and self.errors > 0)
+        aimed = self._audits and (self._guided or (has_target and self.runs >= schedule.YOUNG))
+        count = schedule.batch(self.runs, self.space.dimensions, aimed=aimed)
+        if not self._audits:
+            picks = count // 2
+        elif self._rough or self._audit.unforeseen:
+            picks = 0  # there is no sharp boundary to learn
+        else:
+            picks = round(count * schedule.picked_share(self.runs, aimed=aimed))
+        picked = learning.teach(self._knowledge, self._belief, self._pool, picks, self.rng)
+        drawn = self._drawn(count - picks if self._audits else 0, count, aimed)
+        # Interleaved, so that a batch that is cut short keeps its proportions.
+        order = np.argsort(np.concatenate([np.linspace(0, 1, len(it), False) for it in (drawn, picked)]), kind="stable")
+        self._u, self._is_drawn = np.vstack([drawn, picked])[order], order < len(drawn)
         return self.space.values(self._u)
 
     def learn(self, feedback: Feedback) -> None:
-        if self._blind:
-            self._blind_total += float(outcomes(feedback).sum())
-            self._blind_errors += int(feedback.errored.sum())
-            return
+        u, drawn = self._u[: len(feedback.failed)], self._is_drawn[: len(feedback.failed)]
         if self._draw:
-            worth = schedule.worth(self.runs, self._guided)
-            verdicts_only = feedback.margin is None and feedback.failure_probability is None and not self._guided
-            self._audit.add(self._draw, outcomes(feedback), feedback.errored, worth, verdicts_only=verdicts_only)
-        with one_thread():
-            self._knowledge.add(self._u, feedback)
-            self._look(schedule.LEARNING_POOL if self._audit_from is None else schedule.audit_pool(self.runs))
+            self.count_draws(feedback, drawn, self._draw.weight[: drawn.sum()], self._floor)
+            best = outcomes(feedback)
+            self._audit.add(self._draw, best[drawn], (best + feedback.errored)[drawn], self.runs)
+        else:
+            self.count_draws(feedback, drawn)
+        if trusted := bool(self._draw) and not self._rough:
+            self._surprise = max(self._surprise, self._knowledge.surprise(u[feedback.failed]))
+        self._knowledge.add(u, feedback)
+        self._has_stray = self._knowledge.has_stray()
+        self._audit.contradicted |= self._surprise > RULED_OUT or (self._has_stray and trusted)
+        self._look()
 
     def figure(self, final: bool) -> Figure:
-        if self._blind:
-            return binomial(self._blind_total, self._blind_errors, self._audited())
-        if not self._has_failures() or (not self._audit.runs and (self._audits or not final)):
-            return UNKNOWN
-        if not final or (self.errors and self._audit.runs):
-            return self._audit.figure()
-        with one_thread():  # on a copy of the pool, as a summary must not change what is proposed next
-            if not self._audit.runs:
-                return headline.unaudited(self._knowledge, self._belief, deepcopy(self._pool), self.errors)
-            return headline.audited(self._knowledge, self._belief, deepcopy(self._pool), self._audit)
-
-    def details(self) -> dict[str, Any]:
-        return {"audit_runs": self._audited()}
+        if not self._audits and final and self._has_failures() and (modelled := self._modelled()):
+            return Figure(modelled, "unaudited")
+        contradicted = self._audit.contradicted or self._has_stray
+        smooth = not (self._rough or self.errors or self._audit.unforeseen or self._knowledge.is_ragged())
+        if not self._audit.failing or not (audit := self._audit.reading(smooth=smooth)).probability:
+            return super().figure(final)._replace(contradicted=contradicted)
+        # A surrogate smooths over a jump until runs expose it, so its confidence counts only once it is well tried.
+        tried = self.runs >= schedule.TRIED and self._surprise < SURE
+        sharp = None if contradicted or self.retried else self._audit.reading(smooth=smooth and tried).interval
+        low, high = audit.interval
+        if final and smooth and sharp and audit.can_confirm and low <= (modelled := self._modelled()) <= high:
+            return Figure(modelled, "surrogate", None, sharp)
+        return Figure(audit.probability, "audit", audit.if_errors_pass, sharp, contradicted)
 
     def maps(self) -> dict[str, Any] | None:
-        with one_thread():
-            return adaptive_maps(self.space, self._knowledge, self._belief, self._centre(), self._aimed)
-
-    def _audited(self) -> int:
-        return 0 if self._audit_from is None else self.runs - self._audit_from
+        return adaptive_maps(self.space, self._knowledge, self._centre(), self._judged)
 
     def _has_failures(self) -> bool:
         return self._knowledge.fitted and bool(self.failures or self._knowledge.soft)
 
-    def _look(self, size: int) -> None:
+    def _modelled(self) -> float:
+        """The mass that the surrogate calls failing."""
+        pool = deepcopy(self._pool)  # a summary must not change what is proposed next
+        sums = [weight @ self._knowledge.guess(u) for u, weight in map(pool.draw, [LARGEST_POOL] * POOLS)]
+        return float(np.mean(sums))
+
+    def _look(self) -> None:
         """Judge a fresh pool, and aim the next one."""
+        size = schedule.POOL if self.runs < schedule.MOST_LEARNING_RUNS else schedule.LATE_POOL
         self._belief = belief = self._knowledge.belief(*self._pool.draw(size))
         parts = [belief.weight * part for part in (belief.guess, belief.doubt, belief.broken)]
         if failing := parts[0].sum():  # neither doubts nor errors may outweigh the failures
             parts = [part * failing / max(failing, part.sum()) for part in parts]
         self._pool.follow(belief.u, np.sum(parts, axis=0))
 
-    def _learnt_enough(self) -> bool:
-        belief, dimensions, has_failures = self._belief, self.space.dimensions, self._has_failures()
-        if has_failures and self.budget is not None:
-            if not self._audits:
-                return False
-            if self._precision and self.runs >= schedule.FEWEST_RUNS and belief.unsettled < self._precision:
-                return True
-        unsure = belief.unsettled > schedule.UNSURE if self._knowledge.has_margins else self._knowledge.thin(belief)
-        most = schedule.most_learning_runs(self.runs, self.budget, dimensions, has_failures=has_failures, unsure=unsure)
-        return self.runs + schedule.learning_batch(self.runs, dimensions) > most
-
-    def _teaching_runs(self) -> Floats:
-        count = schedule.learning_batch(self.runs, self.space.dimensions)
-        if self.budget is not None:
-            count = min(count, self.budget - self.runs)
-        return learning.teach(self._knowledge, self._belief, self._pool, count, self.rng, audited=self._audits)
-
-    def _audit_runs(self) -> Floats:
-        if self._audited() >= schedule.FEWEST_RUNS and reaches(self.figure(final=False), self._precision):
-            return self._u[:0]
-        count = schedule.audit_batch(self.runs, self.budget)
-        if self._blind:
+    def _drawn(self, count: int, batch: int, aimed: bool) -> Floats:
+        if not aimed:
             return self.rng.standard_normal((count, self.space.dimensions))
-        self._thin |= self._knowledge.thin(self._belief)
-        belief = self._aimed(self._belief)
-        if belief.led_by_odds:
+        belief = self._with_odds(self._belief)
+        self._rough = belief.led_by_odds
+        if self._rough:
             self._pool.follow(belief.u, belief.weight * belief.odds)
-        self._draw = drawing.draw(belief, count, self.rng)
+        blind = self._rough and not (self._guided or self._knowledge.has_margins)  # verdicts say little to aim by
+        self._floor = schedule.floor(max(self._audit.unforeseen, blind / 2), count / batch)
+        self._draw = drawing.draw(self._pool, self._judged, count, self._floor, self.rng)
         return self._draw.u
 
-    def _aimed(self, belief: Belief) -> Belief:
-        measured = self._audit.means.if_errors_pass if self._audit.runs else 0.0
-        young = self._guided and self.runs < schedule.YOUNG
-        return self._knowledge.with_odds(belief, measured, distrusted=young or self._thin)
+    def _judged(self, u: Floats) -> Belief:
+        """The points join the pool with no weight, so that they are judged on its scale."""
+        points, weight = np.vstack([u, self._belief.u]), np.r_[np.zeros(len(u)), self._belief.weight]
+        return self._with_odds(self._knowledge.belief(points, weight))
+
+    def _with_odds(self, belief: Belief) -> Belief:
+        measured = self._audit.reading(smooth=False).if_errors_pass if self._audit.failing else 0.0
+        return self._knowledge.with_odds(belief, measured, distrusted=self._guided and self.runs < schedule.YOUNG)

@@ -1,113 +1,75 @@
-"""The estimate from runs drawn with known probabilities, which holds whatever the surrogate's errors.
+"""The estimate from the aimed draws, and `interval_if_complete`.
 
-Each batch is an unbiased estimate by itself: the surrogate's probability, plus the weighted errors of the runs drawn
-(Horvitz-Thompson, with the surrogate as a control variate). The surrogate learns between batches, but a batch's share
-of the result does not depend on any outcome, so their mean is unbiased too.
+A run's estimate is the models' probability plus its weighted error (importance sampling with a control variate).
+The interval is a normal approximation, which fails if rare runs of great weight are yet to come.
 """
 
-from dataclasses import astuple, dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from closecall.arrays import Flags, Floats
+from closecall.arrays import Floats
 from closecall.methods.estimate.drawing import TINY, Draw
-from closecall.methods.estimate.record import Figure, Z
 
-REFUTED = 0.5  # the misjudged mass, as a share of the estimate, past which the surrogate is no guide to what is unseen
+Z = 1.96  # standard deviations to each end of a 95 % interval
+# Later runs are better aimed, so a run counts by a power of the runs before it. A smooth surrogate improves fastest.
+POWER_IF_SMOOTH, POWER_IF_ROUGH, LATE = 1, 0.3, 1000
+WIDEST, MOST_MISJUDGED = 1, 0.2  # as shares of the probability
 
 
-@dataclass(frozen=True)
-class Means:
-    """Masses. Batches combine them by their shares."""
-
+class Reading(NamedTuple):
+    probability: float
     if_errors_pass: float
-    if_errors_fail: float
-    anchor: float
-    misjudged: float  # whose outcome the surrogate got wrong, before it had seen the runs
-
-
-@dataclass(frozen=True)
-class Spreads:
-    """Variances, and the weights of single runs as `Draw` names them. Batches combine them by their squared shares."""
-
-    if_errors_pass: float
-    if_errors_fail: float
-    foreseen: float
-    pool: float
-    stray_weight: float
-    error_weight: float
-    any_weight: float  # 0 unless the system gives verdicts alone
+    interval: tuple[float, float]
+    can_confirm: bool  # it is sharp enough to vouch for the surrogate, and seldom found that wrong
 
 
 class Audit:
     def __init__(self) -> None:
-        self.runs = 0
-        self._eventful = False  # whether any run failed or errored
-        self._shares = 0.0
-        self._mean_sums, self._spread_sums = np.zeros(4), np.zeros(7)
-        self._edge_sums = np.zeros(2)  # of the edge weights, and of their squares
+        self.contradicted = False
+        self.failing = self._unforeseen = 0.0  # weighted sums of outcomes
+        self._batches: list[list[float]] = []
 
-    def add(self, batch: Draw, outcome: Floats, errored: Flags, worth: float, *, verdicts_only: bool = False) -> None:
-        """`worth` is how much each run counts against those of other batches. It must not depend on any outcome."""
-        best, worst = (batch.weight * (result - batch.expected) for result in (outcome, outcome + errored))
-        misjudged = batch.weight @ np.abs(outcome - batch.guess)
-        means = Means(batch.anchor + best.sum(), batch.anchor + worst.sum(), batch.anchor, float(misjudged))
-        spreads = Spreads(
-            float(best @ best),
-            float(worst @ worst),
-            batch.foreseen,
-            batch.pool_variance,
-            batch.stray_weight,
-            batch.error_weight,
-            batch.any_weight * verdicts_only,
-        )
-        share = len(outcome) * worth
-        self._mean_sums += share * np.array(astuple(means))
-        self._spread_sums += share**2 * np.array(astuple(spreads))
-        self._edge_sums += share * (share * batch.edge_weight) ** np.array([1, 2])
-        self._shares += share
-        self._eventful |= bool(outcome.any() or errored.any())
-        self.runs += len(outcome)
+    def add(self, batch: Draw, best: Floats, worst: Floats, runs_so_far: int) -> None:
+        """The outcomes of the batch's first runs, if errors pass and if they fail."""
+        count = len(best)
+        weight, control = batch.weight[:count], batch.control[:count]
+        errors = weight * (np.array([best, worst]) - control)
+        # A failure is unforeseen if the models had made the draws around it thinner than the traffic itself.
+        self._unforeseen += float((weight * worst)[(weight > 1) & (worst - control > 0.5)].sum())
+        self.failing += float(weight @ worst)
+        self.contradicted |= bool((batch.dismissed[:count] & (worst - control > 0.5)).any())
+        own = [batch.anchor, batch.pool_variance, batch.foreseen, batch.edge_weight, np.abs(errors[1]).mean()]
+        self._batches.append([count, min(runs_so_far, LATE), *own, *errors.mean(1), *(errors**2).mean(1)])
 
     @property
-    def means(self) -> Means:
-        return Means(*(self._mean_sums / self._shares).tolist())
+    def unforeseen(self) -> float:
+        """The share of the failing mass that lay where the models did not look for it."""
+        return self._unforeseen / max(self.failing, TINY)
 
-    @property
-    def _spreads(self) -> Spreads:
-        return Spreads(*(self._spread_sums / self._shares**2).tolist())
+    def reading(self, *, smooth: bool) -> Reading:
+        """It allows for one more failure: on the boundary if the system is `smooth`, and otherwise of weight 1."""
+        count, age, anchor, pool_variance, foreseen, edge_weight, misjudged, *rest = np.array(self._batches).T
+        each = age ** (POWER_IF_SMOOTH if smooth else POWER_IF_ROUGH)
+        if smooth:  # and less if its batch was known beforehand to be blunter than most
+            bluntness = foreseen + edge_weight**2 + TINY
+            each *= np.minimum(np.quantile(bluntness, 0.25) / bluntness, 1)
+        each /= each @ count  # the share of one run in the result
+        share = each * count
+        one_more = float((each * edge_weight).max() if smooth else each.max())
+        ends = []
+        for error, squared in zip(rest[:2], rest[2:], strict=True):
+            mean = float(np.clip(share @ (anchor + error), 0, 1))
+            # A small audit often meets no mistake at all, so the variance is never taken below the foreseen one.
+            sampling = max((share * each) @ squared, (share * each) @ foreseen)
+            ends.append(_score_interval(mean, sampling + share**2 @ pool_variance + one_more**2))
+        (low, if_errors_pass, _), (_, probability, high) = ends
+        can_confirm = high - low <= WIDEST * probability and share @ misjudged <= MOST_MISJUDGED * probability
+        return Reading(probability, if_errors_pass, (low, high), can_confirm)
 
-    def figure(self) -> Figure:
-        means, spreads, edge = self.means, self._spreads, self._edge_weight()
-        low, if_errors_pass, _ = self._reading(means.if_errors_pass, spreads.if_errors_pass, edge)
-        heaviest = max(edge, spreads.error_weight, self._unseen())
-        _, probability, high = self._reading(means.if_errors_fail, spreads.if_errors_fail, heaviest)
-        if probability <= 0 or not self._eventful:
-            return Figure(high or 1.0, (0.0, high or 1.0), "upper_bound")
-        return Figure(probability, (low, high), "audit", if_errors_pass)
 
-    def _edge_weight(self) -> float:
-        """What one more mistake would add. Batches count by their variance, which a few badly aimed ones can hold."""
-        weights, squares = self._edge_sums.tolist()
-        return squares / max(weights, TINY) / self._shares
-
-    def _unseen(self) -> float:
-        """The weight of a failure that the draws may have missed.
-
-        Verdicts give no sign of a failure nearby. Once they have refuted the surrogate that aimed the draws, the next
-        failure could lie anywhere.
-        """
-        refuted = self.means.misjudged > REFUTED * self.means.if_errors_pass
-        return self._spreads.any_weight if refuted else 0.0
-
-    def _reading(self, mean: float, seen_variance: float, one_more_run: float) -> tuple[float, float, float]:
-        """The lower end, the estimate and the upper end, allowing for one more mistake of the weight `one_more_run`."""
-        means, spreads, estimate = self.means, self._spreads, min(max(mean, 0.0), 1.0)
-        # A surrogate that errs much near the boundary also errs away from it, where few runs go.
-        strays = means.misjudged * min(means.misjudged / max(means.anchor, TINY), 1) * spreads.stray_weight
-        # A small audit often meets no mistake at all, so the variance is never taken below the foreseen one.
-        variance = max(seen_variance, spreads.foreseen + strays) + spreads.pool + one_more_run**2
-        # A score interval, as for a count: were the truth higher, so would the variance be.
-        shift = Z**2 / 2 * variance / max(estimate, np.sqrt(variance), TINY)
-        reach = float(np.hypot(Z * np.sqrt(variance), shift))
-        return max(estimate + shift - reach, 0.0), estimate, min(estimate + shift + reach, 1.0)
+def _score_interval(mean: float, variance: float) -> tuple[float, float, float]:
+    """The mean between its ends. As for a count, were the truth higher, so would the variance be."""
+    shift = Z**2 / 2 * variance / max(mean, np.sqrt(variance), TINY)
+    reach = float(np.hypot(Z * np.sqrt(variance), shift))
+    return max(mean + shift - reach, 0.0), mean, min(mean + shift + reach, 1.0)

@@ -1,14 +1,12 @@
 """What the runs so far say about every point of a pool."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from closecall.arrays import Flags, Floats
+from closecall.arrays import Floats
 from closecall.methods.estimate.pool import RAREST
 
-TOSS_UP = 1  # the score within which a point could go either way
 MOST_UNSETTLED = 100  # also of a surrogate that predicts no failure at all
 
 
@@ -25,9 +23,9 @@ class Belief:
     broken: Floats  # the chance that the run errors
     odds: Floats  # the odds model's chance of a near failure, where it is used
     rough: float = 0.0  # from 0 to 1: how far the odds model takes over from the surrogate
-    patchy: bool = False  # the odds model has neither margins nor a guide, and so knows little
+    failures_per_odds: float = 0.0  # the share of the near failures that fail, as far as the audit has measured it
 
-    def mass(self, share: Floats | Flags) -> float:
+    def mass(self, share: Floats) -> float:
         """The mean of a quantity over the operational model."""
         return float(self.weight @ share)
 
@@ -36,14 +34,15 @@ class Belief:
         return self.mass(self.guess)
 
     @property
+    def control(self) -> Floats:
+        """The outcome that the two models predict together."""
+        return (1 - self.rough) * self.guess + self.rough * self.failures_per_odds * self.odds
+
+    @property
     def led_by_odds(self) -> bool:
         return self.rough > 0.5
 
     @property
-    def toss_up(self) -> Flags:
-        return np.abs(self.score) < TOSS_UP
-
-    @cached_property
     def rank(self) -> Floats:
         """The mass that the surrogate holds to be more dangerous than each point, plus the failing mass."""
         order = np.argsort(self.score, kind="stable")

@@ -15,7 +15,8 @@ from closecall.methods.estimate.space import Space
 from closecall.methods.surrogate import FEWEST_RUNS, Surrogate
 
 SURE = 2.5  # the score past which the surrogate's word is taken, or its faint doubts would outweigh a rare failure
-JUMP = 4  # the score that a rough margin may cross in one jump, far more often than a normal one would
+RULED_OUT, OUTLIER = 5, 10  # standard deviations, of a verdict and of a margin
+SCATTER, JUMP = 0.01, 0.1  # as shares of a wide margin: less is a bend not yet learnt
 COMMON = 1e-3  # the odds model cannot aim at failures rarer than this
 HALF_ROUGH = 0.6  # how unsettled the surrogate is when the odds model aims half the draws
 LEAST_ROUGH = 0.05  # a smaller share of the draws is not worth the odds model's fit
@@ -29,7 +30,7 @@ class Knowledge:
 
     def __init__(self, space: Space, guide: Guide | None = None) -> None:
         self._space, self._guide = space, guide
-        self.u = np.zeros((0, space.dimensions))
+        self.u = self._finished = np.zeros((0, space.dimensions))
         self.surrogate = Surrogate(space.dimensions)
         self.has_margins = self.fitted = False
         self.soft = False  # the system returns failure probabilities, whose log-odds serve as margins
@@ -43,12 +44,12 @@ class Knowledge:
         finished = ~feedback.errored
         self.has_margins |= margin is not None and bool(finished.any())
         self.u, self._errored = np.vstack([self.u, u]), np.r_[self._errored, feedback.errored]
-        self._failed = np.r_[self._failed, feedback.failed[finished]]
+        self._finished, self._failed = self.u[~self._errored], np.r_[self._failed, feedback.failed[finished]]
         if margin is not None:
             self._margin = np.r_[self._margin, margin[finished]]
         self.fitted = len(self._failed) >= FEWEST_RUNS and (self.has_margins or bool(self._failed.any()))
         if self.fitted:
-            known = self.coordinates(self.u[~self._errored])
+            known = self.coordinates(self._finished)
             self.surrogate.fit(known, self._failed, self._margin if self.has_margins else None)
 
     def coordinates(self, u: Floats) -> Floats:
@@ -77,42 +78,40 @@ class Knowledge:
         works = broken < 0.5
         return Belief(u, weight, score, guess * works, expected * works, doubt * works, broken, nothing)
 
-    def thin(self, belief: Belief) -> bool:
-        """Whether verdicts alone trace a sheet, of which a classifier in many inputs sees only patches.
+    def surprise(self, failures: Floats) -> float:
+        """The most deviations by which the surrogate holds any of these points to be safe."""
+        return self.belief(failures, np.zeros(len(failures))).score.max() if len(failures) and not self.soft else 0
 
-        A solid region holds about as much mass as the half-space beyond its nearest failure; a sheet, under half that.
-        """
-        if self.has_margins or self._space.is_small or not self._failed.any():
+    def has_stray(self) -> bool:
+        """Whether a run failed where all the other runs rule that out, or by far more than they allow."""
+        if self.soft or not self.fitted:
             return False
-        nearest = np.linalg.norm(self.u[~self._errored][self._failed], axis=1).min()
-        return bool(ndtr(-nearest) / 2 > max(COMMON, belief.probability))
+        depth, deviation = self.surrogate.failures_left_out()
+        is_outlier = self.has_margins and (depth > np.maximum(OUTLIER * deviation, JUMP)).any()
+        return bool(is_outlier or (self._left_out_scores()[self._failed] > RULED_OUT).any())
+
+    def is_ragged(self) -> bool:
+        """Whether the margin scatters. Verdicts in many inputs may show only patches of a region."""
+        if self.has_margins:
+            return self.surrogate.kernel.noise > SCATTER**2
+        nearest = np.linalg.norm(self._finished[self._failed], axis=1).min(initial=np.inf)
+        return not self._space.is_small and ndtr(-nearest) > COMMON
 
     def with_odds(self, belief: Belief, measured: float, *, distrusted: bool) -> Belief:
-        """Add the odds model as far as the surrogate is unsure, or wholly if it is `distrusted`.
-
-        `measured` is the audit's probability so far.
-        """
-        informed = self.has_margins or self._guide is not None
-        if distrusted:
-            rough = 1.0
-        else:
-            rough = belief.unsettled**2 / (belief.unsettled**2 + HALF_ROUGH**2)
-            if self.soft or not informed or rough <= LEAST_ROUGH or not self._may_be_common(belief, measured):
-                return belief
-        u = self.u[~self._errored]
-        scores = self.surrogate.left_out_scores(self.coordinates(u)) if self.fitted else np.zeros(len(u))
+        """Add the odds model as far as the surrogate is unsure. `measured` is the audit's probability so far."""
+        rough = 1.0 if distrusted else belief.unsettled**2 / (belief.unsettled**2 + HALF_ROUGH**2)
+        common = max(belief.mass(belief.expected), measured) > COMMON
+        if not distrusted and (self.soft or rough <= LEAST_ROUGH or not common):
+            return belief
         labels = nearness(self._margin) if (self._margin > 0).any() else self._failed.astype(float)
-        runs = self._features(u[-MOST_ODDS_RUNS:], scores[-MOST_ODDS_RUNS:])
+        runs = self._features(self._finished[-MOST_ODDS_RUNS:], self._left_out_scores()[-MOST_ODDS_RUNS:])
         chance = odds(runs, labels[-MOST_ODDS_RUNS:], self._features(belief.u, belief.score), belief.weight)
-        return replace(belief, odds=chance * (belief.broken < 0.5), rough=rough, patchy=not informed)
+        chance *= belief.broken < 0.5
+        failures_per_odds = min(measured / (belief.mass(chance) or 1), 1)
+        return replace(belief, odds=chance, rough=rough, failures_per_odds=failures_per_odds)
 
-    def _may_be_common(self, belief: Belief, measured: float) -> bool:
-        """A margin that scatters can fail all through the bulk of the traffic, though no run has shown it yet.
-
-        Whatever the scatter's shape, at most 1 / (1 + k²) of it lies k deviations below its mean (Cantelli).
-        """
-        by_jumps = belief.mass(np.abs(belief.score) < JUMP) / (1 + JUMP**2) if self.has_margins else 0.0
-        return max(belief.mass(belief.expected), measured, by_jumps) > COMMON
+    def _left_out_scores(self) -> Floats:
+        return self.surrogate.left_out_scores(self.coordinates(self._finished)) if self.fitted else 0.0 * self._failed
 
     def _features(self, u: Floats, score: Floats) -> Features:
         if self._guide is None:

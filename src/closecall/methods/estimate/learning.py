@@ -10,28 +10,24 @@ from closecall.methods.estimate.knowledge import Knowledge
 from closecall.methods.estimate.pool import RAREST, Pool, radius
 from closecall.methods.estimate.space import FEW_INPUTS
 
-# One run in so many explores. In many inputs exploring finds little; with toss-ups the boundary needs few runs.
-EXPLORE_IN_FEW, EXPLORE_IN_MANY, EXPLORE_WITH_TOSS_UPS = 3, 6, 2.2
+EXPLORE_IN_FEW, EXPLORE_IN_MANY = 3, 6  # one run in so many explores. In many inputs that finds little
 NEGLIGIBLE, MOST_UNEXPLORED = 0.02, 2e-3  # the mass left unexplored: as a share of the probability, and at most
 BULK = 0.3  # the mass left out by the third of the runs that look near the centre, until one fails
 RIM = 0.15  # of the radius: the most that a point on the rim counts as lying from other runs
 FAR_CANDIDATES, BOUNDARY_CANDIDATES = 1024, 200  # each pick costs the square of the second
 
 
-def teach(
-    knowledge: Knowledge, belief: Belief, pool: Pool, count: int, rng: np.random.Generator, *, audited: bool
-) -> Floats:
+def teach(knowledge: Knowledge, belief: Belief, pool: Pool, count: int, rng: np.random.Generator) -> Floats:
     """The next batch: some points on the boundary, and some that look for other failing regions."""
     known, d = knowledge.u, belief.u.shape[1]
+    if not count:
+        return known[:0]
     if not len(known):
         return np.vstack([np.zeros((1, d)), explore(pool, np.zeros((1, d)), count - 1, RAREST)])
     if not knowledge.fitted:  # a thin failing region may be common, so do not look only far out
         return np.vstack([explore(pool, known, count - count // 3, RAREST), explore(pool, known, count // 3, BULK)])
-    # An audit must visit every doubt that is left. Without one, verdicts are best spent on toss-ups.
-    few = d <= FEW_INPUTS
-    toss_ups = few and not (audited or knowledge.has_margins)
-    exploring = round(count / (EXPLORE_WITH_TOSS_UPS if toss_ups else EXPLORE_IN_FEW if few else EXPLORE_IN_MANY))
-    near = refine(knowledge, belief, count - exploring, rng, toss_ups)
+    exploring = round(count / (EXPLORE_IN_FEW if d <= FEW_INPUTS else EXPLORE_IN_MANY))
+    near = refine(knowledge, belief, count - exploring, rng)
     outside = float(np.clip(NEGLIGIBLE * belief.probability, RAREST, MOST_UNEXPLORED))
     return np.vstack([near, explore(pool, np.vstack([known, near]), count - len(near), outside)])
 
@@ -54,11 +50,9 @@ def explore(pool: Pool, known: Floats, count: int, outside: float) -> Floats:
     return candidates[chosen]
 
 
-def refine(knowledge: Knowledge, belief: Belief, count: int, rng: np.random.Generator, toss_ups: bool) -> Floats:
+def refine(knowledge: Knowledge, belief: Belief, count: int, rng: np.random.Generator) -> Floats:
     """Up to `count` points that together settle the most probability mass near the boundary."""
     mass = belief.weight * (np.sqrt(belief.doubt) if knowledge.soft else belief.doubt)
-    if toss_ups:
-        mass = mass * belief.toss_up
     if not mass.sum() > 0:  # sure of everything: test it where it is least sure
         least = np.argsort(np.abs(belief.score), kind="stable")
         return belief.u[least[belief.broken[least] < 0.5][:count]]

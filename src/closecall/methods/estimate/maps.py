@@ -39,7 +39,7 @@ class Plane:
 
 
 def adaptive_maps(
-    space: Space, knowledge: Knowledge, pool: Belief, through: Floats, aimed: Callable[[Belief], Belief]
+    space: Space, knowledge: Knowledge, through: Floats, judge: Callable[[Floats], Belief]
 ) -> dict[str, Any] | None:
     """The default design's view, across the two inputs along which its surrogate changes fastest."""
     if not knowledge.fitted:
@@ -50,8 +50,7 @@ def adaptive_maps(
     runs = space.rough_values(knowledge.u)
     plane = Plane(space.names, across, runs.min(0), runs.max(0), through)
     u = space.rough_u(plane.points)
-    # The plane joins the pool with no weight, so that it is judged on the pool's scale.
-    belief = aimed(knowledge.belief(np.vstack([u, pool.u]), np.r_[np.zeros(len(u)), pool.weight]))
+    belief = judge(u)
     density = space.relative_density(plane.points)
     acquisitions = {
         "boundary": belief.doubt[: len(u)] * density,

@@ -1,8 +1,7 @@
 """Where to send runs when the surrogate cannot draw the boundary: the margin jumps, or noise decides the verdict.
 
 There the failures lie where the margin scatters, not where its mean is low. So this is a small logistic model of how
-often runs fail or nearly fail. It only aims the draws, so none of its constants can bias the estimate. They were tuned
-on braking scenes.
+often runs fail or nearly fail. Its constants were tuned on braking scenes, and only aim the draws.
 """
 
 from typing import NamedTuple
@@ -47,7 +46,7 @@ def odds(runs: Features, labels: Floats, pool: Features, weight: Floats) -> Floa
     terms = np.column_stack(
         [BUMP * bumps, INPUT * x, INPUT_BY_PLACE * (place - 0.5) * x, danger, np.full(len(x), INTERCEPT)]
     )
-    prior = log_odds + PRIOR_LOG_ODDS + (0 if log_odds.any() else danger)  # a guide outranks the surrogate
+    prior = log_odds + PRIOR_LOG_ODDS + (0 if pool.log_odds[weight > 0].any() else danger)  # a guide outranks it
     seen = len(labels)
     return expit(terms @ _fit(terms[:seen], prior[:seen], labels) + prior)[seen:]
 
@@ -64,6 +63,7 @@ def _fit(terms: Floats, offset: Floats, labels: Floats) -> Floats:
 
 
 def _mass_below(values: Floats, pool: Floats, weight: Floats) -> Floats:
+    pool, weight = pool[weight > 0], weight[weight > 0]  # a point that is only being judged must not move the scale
     if not np.ptp(pool):
         return np.full(len(values), 0.5)
     order = np.argsort(pool, kind="stable")

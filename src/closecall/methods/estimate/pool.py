@@ -1,7 +1,6 @@
-"""Weighted points that stand for the operational model, dense where failures are expected. They cost no runs."""
+"""Weighted points that stand for the operational model, dense where failures are expected."""
 
 import warnings
-from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.vq import kmeans2
@@ -19,17 +18,9 @@ FIRST_WIDE_SHARE, WIDE_SHARE = 0.7, 0.14  # before and after there are clusters
 SAMPLE = 400  # points that are clustered
 INFLATION = 1.4  # of a cluster's own spread, so that its edge does not get heavy weights
 _BITS = 30
-
-
-class Clustering(NamedTuple):
-    clusters: int
-    least_spread: float
-    plain_share: float  # of the pool, drawn from the model itself
-
-
-IN_FEW_INPUTS = Clustering(clusters=12, least_spread=0.3, plain_share=0.06)
-# Most inputs then matter little, and a cluster that is narrow in each of them would make the weights heavy-tailed.
-IN_MANY_INPUTS = Clustering(clusters=4, least_spread=0.9, plain_share=0.2)
+# The number of clusters, their least spread, and the share of the pool that is drawn from the model itself.
+# Of many inputs most matter little, and a cluster that is narrow in each would make the weights heavy-tailed.
+IN_FEW_INPUTS, IN_MANY_INPUTS = (12, 0.3, 0.06), (4, 0.9, 0.2)
 
 
 def radius(dimensions: int, outside: float) -> float:
@@ -60,25 +51,34 @@ class Pool:
 
     def draw(self, size: int) -> tuple[Floats, Floats]:
         """Points and weights: the weighted sum of any function is an unbiased estimate of its mean."""
-        cube = np.vstack([self.uniform(size // REPLICAS) for _ in range(REPLICAS)])
-        part = np.searchsorted(np.cumsum(self._shares)[:-1], cube[:, 0])
+        u, ratio = self._mixed(np.vstack([self.uniform(size // REPLICAS) for _ in range(REPLICAS)]), self._shares)
+        return u, ratio / size
+
+    def draw_independently(self, size: int, floor: float) -> tuple[Floats, Floats]:
+        """Points, and the model's density over theirs. The share `floor` of them is the model's own."""
+        shares = (1 - floor) * self._shares
+        shares[0] += floor
+        return self._mixed(self._rng.random((size, self._dimensions + 1)), shares)
+
+    def _mixed(self, cube: Floats, shares: Floats) -> tuple[Floats, Floats]:
+        part = np.searchsorted(np.cumsum(shares)[:-1], cube[:, 0])
         u = self._centres[part] + self._spreads[part] * ndtri(cube[:, 1:])
         precision, squared = self._spreads**-2, u * u
-        offset = np.log(self._shares) - (np.log(self._spreads) + self._centres**2 * precision / 2).sum(1)
+        offset = np.log(shares) - (np.log(self._spreads) + self._centres**2 * precision / 2).sum(1)
         log_ratio = squared @ (1 - precision).T / 2 + u @ (self._centres * precision).T + offset
-        return u, 1 / (size * np.exp(np.minimum(log_ratio, 600)).sum(1))  # capped short of overflow
+        return u, 1 / np.exp(np.minimum(log_ratio, 600)).sum(1)  # capped short of overflow
 
     def follow(self, u: Floats, interest: Floats) -> None:
         """Move the clusters to where `interest` is."""
         if not interest.sum() > 0:
             return
-        how = IN_FEW_INPUTS if self._dimensions <= FEW_INPUTS else IN_MANY_INPUTS
+        count, least_spread, plain_share = IN_FEW_INPUTS if self._dimensions <= FEW_INPUTS else IN_MANY_INPUTS
         sample = u[self._rng.choice(len(u), SAMPLE, p=interest / interest.sum())]
         with warnings.catch_warnings(action="ignore"):  # an empty cluster is dropped below
-            _, labels = kmeans2(sample, sample[: how.clusters], iter=5, minit="matrix")
+            _, labels = kmeans2(sample, sample[:count], iter=5, minit="matrix")
         clusters = [sample[labels == label] for label in np.unique(labels)]
         sizes = np.sqrt([len(cluster) for cluster in clusters])
-        spreads = [np.clip(INFLATION * cluster.std(0), how.least_spread, 1) for cluster in clusters]
+        spreads = [np.clip(INFLATION * cluster.std(0), least_spread, 1) for cluster in clusters]
         self._centres = np.vstack([self._centres[:2], *[cluster.mean(0) for cluster in clusters]])
         self._spreads = np.vstack([self._spreads[:2], *spreads])
-        self._shares = np.r_[how.plain_share, WIDE_SHARE, (1 - WIDE_SHARE - how.plain_share) * sizes / sizes.sum()]
+        self._shares = np.r_[plain_share, WIDE_SHARE, (1 - WIDE_SHARE - plain_share) * sizes / sizes.sum()]

@@ -18,7 +18,6 @@ from closecall.methods.base import Feedback, Input, bounds
 from closecall.methods.estimate.maps import Plane
 from closecall.methods.estimate.record import UNKNOWN, Estimator, Figure, outcomes
 from closecall.methods.estimate.space import Space
-from closecall.methods.surrogate import one_thread
 
 MOST_RUNS = 1000  # each run keeps a row of 40,000 numbers
 AMPLITUDE, LENGTH, NOISE = np.exp(-0.2), np.exp(-0.1), np.exp(-4)
@@ -75,50 +74,45 @@ class Published(Estimator):
         self._mean, self._variance = np.zeros(len(self._grid)), np.full(len(self._grid), AMPLITUDE)
         self._factor = np.empty((self.budget or 0, len(self._grid)))  # Cholesky rows, so that a run is one update
         self._cells: list[int] = []
-        self._picked: list[int] = []
-        self._if_errors_pass: list[float] = []
-        self._if_errors_fail: list[float] = []
+        self._best = self._worst = np.zeros(0)  # the outcomes if errors pass, and if they fail
 
     def propose(self) -> Floats:
         scores = acquisitions(self._mean, self._variance, self._density, self.runs // 3 + 1)
-        picks = [int(scores["uncertainty"].argmax()), int(scores["boundary"].argmax()), self._sample(scores["failure"])]
-        self._picked = picks[: len(self._factor) - self.runs]
+        best = [int(scores[name].argmax()) for name in ("uncertainty", "boundary")]
+        self._picked = [*best, self._sample(scores["failure"])]
         return self._grid[self._picked]
 
     def learn(self, feedback: Feedback) -> None:
         worst = outcomes(feedback) + feedback.errored
-        self._if_errors_pass += outcomes(feedback).tolist()
-        self._if_errors_fail += worst.tolist()
-        with one_thread():
-            for cell, target in zip(self._picked, squash(worst), strict=True):
-                earlier, spread = self._factor[: len(self._cells)], np.sqrt(self._variance[cell] + NOISE)
-                row = (kernel(self._grid[[cell]], self._grid)[0] - earlier[:, cell].copy() @ earlier) / spread
-                self._mean += row * (target - self._mean[cell]) / spread
-                self._variance -= row * row
-                self._factor[len(self._cells)] = row
-                self._cells.append(cell)
+        self._best, self._worst = np.r_[self._best, outcomes(feedback)], np.r_[self._worst, worst]
+        for cell, target in zip(self._picked[: len(worst)], squash(worst), strict=True):
+            earlier, spread = self._factor[: len(self._cells)], np.sqrt(self._variance[cell] + NOISE)
+            row = (kernel(self._grid[[cell]], self._grid)[0] - earlier[:, cell].copy() @ earlier) / spread
+            self._mean += row * (target - self._mean[cell]) / spread
+            self._variance -= row * row
+            self._factor[len(self._cells)] = row
+            self._cells.append(cell)
 
     def figure(self, final: bool) -> Figure:
         if not (self.failures or self.errors):
             return UNKNOWN
         if not final:
-            return Figure(float(self._density[self._mean >= 0].sum() / self._density.sum()), (0, 1), "unaudited")
+            return Figure(float(self._density[self._mean >= 0].sum() / self._density.sum()), "unaudited")
         grid, density = _weighted_grid(self.space, *self._box, ESTIMATE_GRID)
 
-        def share(outcome: list[float]) -> float:
-            with one_thread():
-                mean, _ = posterior(self._grid[self._cells], np.array(outcome), grid)
+        def share(outcome: Floats) -> float:
+            mean, _ = posterior(self._grid[self._cells], outcome, grid)
             return float(density[mean >= 0].sum() / density.sum())
 
-        probability = share(self._if_errors_fail)
-        best_case = share(self._if_errors_pass) if self.errors else None
-        return Figure(probability, (0, 1), "unaudited", best_case) if probability else UNKNOWN
+        probability = share(self._worst)
+        best_case = share(self._best) if self.errors else None
+        return Figure(probability, "unaudited", best_case) if probability else UNKNOWN
 
     def maps(self) -> dict[str, Any] | None:
         if not self.runs:
             return None
         plane = Plane(self.space.names, [0, 1][: self.space.dimensions], *self._box, self._centre())
-        mean, variance = posterior(self._grid[self._cells], np.array(self._if_errors_fail), plane.points, True)
+        mean, variance = posterior(self._grid[self._cells], self._worst, plane.points, True)
         scores = acquisitions(mean, variance, self.space.relative_density(plane.points), self.runs // 3 + 1)
         scores["uncertainty"] -= scores["uncertainty"].min()  # it varies by 2 % at most
         return plane.showing(unsquash(mean), scores)

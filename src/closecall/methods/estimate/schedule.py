@@ -1,56 +1,32 @@
-"""How the default design spends its budget: the sizes of batches and pools, and when learning gives way to the audit.
+"""How the default design spends its runs. Nothing here knows the budget, so a resume may have a larger one."""
 
-Only a guide's patience and a requested precision look at the audit's own outcomes, and both err on the high side.
-"""
+GROWTH = 8  # a batch is this fraction of the runs so far, so the number of fits grows only with their logarithm
+FIRST_PICKS, LEAST_BATCH, LEAST_AIMED, MOST_BATCH = 12, 8, 12, 1000
 
-GROWTH = 9  # a batch is this fraction of the runs so far, so the number of fits grows only with their logarithm
-FIRST_BATCH, LEAST_LEARNING_BATCH = 12, 4
-LEAST_AUDIT_BATCH, MOST_AUDIT_BATCH = 12, 1000  # fewer make poor strata; more would exhaust a pool
+LEAST_FLOOR, MOST_FLOOR = 0.5, 0.9  # the share of the runs that follow the traffic itself
 
-FEWEST_RUNS = 40  # on which a precision may end a stage, and with which a guide may start the audit at once
-YOUNG = 60  # runs, before which a surrogate cannot know that it is unsure
-GUIDE_PATIENCE = 90  # runs without a failure, or a third of the budget, after which a guide gives way to learning
+YOUNG = 60  # runs, before which a surrogate cannot know that it is unsure, and so aims no draws
+TRIED = 200  # runs, before which its own doubts do not bound its errors
+SETTLED, MOST_LEARNING_RUNS = 160, 500  # runs, after which fewer are picked, and then none: the surrogate keeps 500
 
-MOST_LEARNING_RUNS = 400  # the surrogate keeps only 500, and needs room for the audit's
-LEARNING_SHARE = 0.78  # at most; learning ends on a whole batch, so about a quarter is left
-SHARE_IF_UNSURE, UNSURE_FROM = 0.18, 50  # the answer will rest on the audit, if the surrogate is unsure after such runs
-UNSURE = 0.1  # how unsettled a surrogate with margins must be for that
-# With no failure seen, the rest of the budget buys an exact upper bound. A small budget searches for longer.
-SEARCH_SHARES, SEARCH_RUNS = (0.5, 0.75), 100
-
-LEARNING_POOL, AUDIT_POOL = 2048, 4096
-LATE_POOL, LATE = 16384, 600  # points, and the runs after which a small pool's own noise would show
+POOL, LATE_POOL = 2048, 16384  # points. Once the surrogate is full, a small pool's own noise would show
 
 
-def learning_batch(runs: int, dimensions: int) -> int:
-    return max(LEAST_LEARNING_BATCH, runs // GROWTH) if runs else max(FIRST_BATCH, 2 * dimensions + 1)
+def batch(runs: int, dimensions: int, *, aimed: bool) -> int:
+    if not runs and not aimed:
+        return 2 * max(FIRST_PICKS, 2 * dimensions + 1)
+    return min(max(LEAST_AIMED if aimed else LEAST_BATCH, runs // GROWTH), MOST_BATCH)
 
 
-def audit_batch(runs: int, budget: int | None) -> int:
-    """The last takes in a remainder that would be under half a batch."""
-    count = min(max(LEAST_AUDIT_BATCH, runs // GROWTH), MOST_AUDIT_BATCH)
-    return budget - runs if budget is not None and budget - runs < 1.5 * count else count
+def picked_share(runs: int, *, aimed: bool) -> float:
+    """Of a batch: the runs that are picked to teach the surrogate, and so measure nothing."""
+    if runs >= MOST_LEARNING_RUNS:
+        return 0
+    if not aimed:
+        return 1 - LEAST_FLOOR
+    return 1 / 3 if runs < SETTLED else 1 / 6
 
 
-def audit_pool(runs: int) -> int:
-    return AUDIT_POOL if runs < LATE else LATE_POOL
-
-
-def worth(runs: int, guided: bool) -> float:
-    """How much an audit run counts. Later ones are better aimed, though a guide aims well from the first."""
-    return min(runs, MOST_AUDIT_BATCH) ** (0.3 if guided else 1)
-
-
-def guide_patience(budget: int | None) -> float:
-    return GUIDE_PATIENCE if budget is None else min(GUIDE_PATIENCE, budget / 3)
-
-
-def most_learning_runs(runs: int, budget: int | None, dimensions: int, *, has_failures: bool, unsure: bool) -> float:
-    if budget is None:  # time may run out at any moment
-        return YOUNG + 2 * dimensions
-    if has_failures:
-        planned = (SHARE_IF_UNSURE if unsure and runs >= UNSURE_FROM else LEARNING_SHARE) * budget
-    else:
-        least, most = (share * budget for share in SEARCH_SHARES)
-        planned = min(max(least, SEARCH_RUNS), most)
-    return min(planned, MOST_LEARNING_RUNS)
+def floor(unforeseen: float, drawn_share: float) -> float:
+    """Of the drawn runs. Draws are best spread by the root of the failing mass that they are to find."""
+    return min(max(LEAST_FLOOR / drawn_share, round(unforeseen**0.5, 1)), MOST_FLOOR)

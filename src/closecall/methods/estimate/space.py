@@ -67,7 +67,7 @@ class Space:
         return _look_up(self._tables, u)
 
     def rough_u(self, x: Floats) -> Floats:
-        """From the user's units to u, by that table."""
+        """The inverse of `rough_values`."""
         return np.column_stack([np.interp(c, table, _GRID) for table, c in zip(self._tables, x.T, strict=True)])
 
     def scaled(self, u: Floats) -> Floats:
