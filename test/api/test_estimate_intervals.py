@@ -102,6 +102,15 @@ def test_untested_runs_count_in_the_upper_end_alone(design):
     assert low <= NORMAL.sf(3.5) and NORMAL.sf(0.5) < high < 0.6
 
 
+def test_untested_runs_are_not_drawn_as_passes():
+    risk = closecall.estimate(line, PLANE, runs=40)
+    untested = (risk.points[:, 1] > 0.5) & ~risk.outcomes.failed
+    figures = replace(risk, outcomes=replace(risk.outcomes, untested=untested)).figures()
+    drawn = {trace.name: trace for figure in figures.values() for trace in figure.data}
+    assert len(drawn["untested"].x) == untested.sum() > 0
+    assert len(drawn["pass"].x) == risk.runs - untested.sum() - len(risk.failures)
+
+
 @pytest.mark.parametrize("design", DESIGNS)
 def test_the_forecast_of_more_runs_comes_true(design):
     risk = closecall.estimate(line, PLANE, runs=200, design=design, max_probability=0.015)

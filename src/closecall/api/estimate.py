@@ -88,7 +88,7 @@ class Risk:
         from closecall.report.estimate import figures_of
 
         columns = dict(zip(self.names, self.points.T, strict=True))
-        drawn = figures_of(self.summary, self._maps, columns, self.outcomes.failed, self.outcomes.errored)
+        drawn = figures_of(self.summary, self._maps, columns, self.outcomes)
         return {title: Figure(it).update_layout(title=title, template="plotly_white") for title, it in drawn.items()}
 
     def __repr__(self) -> str:

@@ -7,12 +7,14 @@ import numpy as np
 
 from closecall.arrays import Flags, Floats
 from closecall.campaign.results import Results
+from closecall.campaign.runs import Runs
 from closecall.campaign.store import Store
+from closecall.methods.base import Feedback
 from closecall.methods.estimate.limit import is_from_release_0_1
 
 Figures = dict[str, dict[str, Any]]
 PLOTTED = 2000  # the first runs
-COLOURS = {"pass": "#8fa3b8", "fail": "#d1342f", "error": "#e8a100"}
+COLOURS = {"pass": "#8fa3b8", "fail": "#d1342f", "error": "#e8a100", "untested": "#8250df"}
 ACCENT = "#1f6feb"
 FOR_ANY_SYSTEM, IF_COMPLETE = "95 % interval for any system", "if every failure region has been found"
 
@@ -21,17 +23,18 @@ def figures(results: Results) -> Figures:
     with Store(results.folder) as store:
         maps, runs = store.fact("findings", {}).get("maps"), store.between(0, PLOTTED)
     columns = {name: runs.column(name) for name in runs.input_names}
-    return figures_of(results.summary, maps, columns, runs.failed, runs.errored)
+    return figures_of(results.summary, maps, columns, runs)
 
 
 def figures_of(
-    summary: dict[str, Any], maps: dict[str, Any] | None, inputs: dict[str, Floats], failed: Flags, errored: Flags
+    summary: dict[str, Any], maps: dict[str, Any] | None, inputs: dict[str, Floats], outcomes: Runs | Feedback
 ) -> Figures:
     if "estimate" not in summary:
         return {}
     drawn = {"The estimate against runs": _progress(summary)}
     if maps:
-        verdicts = {"pass": ~failed & ~errored, "fail": failed, "error": errored}
+        verdicts = {"fail": outcomes.failed, "error": outcomes.errored, "untested": outcomes.untested}
+        verdicts = {"pass": ~np.any(list(verdicts.values()), axis=0)} | verdicts
         shown = [inputs[name][:PLOTTED] for name in maps["axes"]]
         runs = [_runs(verdict, shown, rows[:PLOTTED]) for verdict, rows in verdicts.items() if rows.any()]
         drawn["The surrogate's chance of failure, with all runs projected onto it"] = _map(
