@@ -94,6 +94,8 @@ def test_forms_of_one_column(tmp_path, text):
         ('speed,x,note\n10,1,"far\n15,2,17" wheels\n20,3,\n', "line 2: a quote mark makes one cell"),
         ('speed,x,note\n5,1,wet\n10,1,"\n15,2,"\n', "line 3: a quote mark makes one cell"),
         ('speed,x,note\n10,1,"far\n' + "15,2,near\n" * 20_000, "line 2: a quote mark opens a cell"),
+        ("speed,x,note,a,b,c\n" + "5,1,,1,1,1\n" * 3 + '10,1,"new\n15,2,"new"', "line 5: a quote mark makes one cell"),
+        ("name,speed,x,a,b\n#3 again,15,2\nslow,10,1,1,1", "line 2: is '#3 again' a comment or a row?"),
         ("name,speed,x\nslow,10,1\n#3 again,15,2", "line 3: is '#3 again' a comment or a row?"),
         ("name,speed,x\nslow,10,1\nfast,20,1\naverage,15,1", "line 4: is 'average' a row of data"),
         ("5,1\nspeed,x,note\n10,1,a\n15,2,b", "line 1: a row of numbers stands above"),

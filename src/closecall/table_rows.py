@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median_low
@@ -48,12 +49,12 @@ def split_rows(path: Path, text: str, separator: str) -> list[Row]:
         cause = "a quote mark opens a cell that does not end" if '"' in lines[end] else f"not a CSV file: {error}"
         raise BadInput(f"{path}, line {end + 1}: {cause}") from None
     advice = 'Close or remove it; within a quoted cell, write a quote mark as ""'
-    usual = usual_numbers(rows)
+    shape = RowShape(rows)
     for start, end, cells in long_rows:
         if end == len(lines):
             raise BadInput(f"{path}, line {start}: a quote mark is never closed. {advice}")
         unquoted = (_trimmed(line.replace('"', "").split(separator)) for line in lines[start - 1 : end])
-        if sum(looks_like_data(it, usual) for it in unquoted) > has_numbers(cells):
+        if sum(map(shape.fits, unquoted)) > has_numbers(cells):
             cause = f"a quote mark makes one cell of all up to line {end}, though rows of numbers stand there"
             raise BadInput(f"{path}, line {start}: {cause}. {advice}")
     return rows
@@ -68,29 +69,37 @@ def data_among(path: Path, rows: list[Row], header: list[str]) -> list[Row]:
     summaries = []
     while data and data[-1][1][0].lower().rstrip(":") in _SUMS + _MEANS:
         summaries.append(data.pop())
-    usual, width = usual_numbers(data), len(header) or max((len(cells) for _, cells in data), default=0)
+    shape, width = RowShape(data), len(header) or max((len(cells) for _, cells in data), default=0)
     has_names = not all(NUMBER.fullmatch(cells[0]) for _, cells in data)
     for line, cells in rows:
-        if is_comment(cells) and 1 < len(cells) <= width and looks_like_data(cells, usual):
+        if is_comment(cells) and 1 < len(cells) <= width and shape.fits(cells):
             first = cells[0].lstrip("# ")
             if first and (has_names or not NUMBER.fullmatch(first)):
                 raise BadInput(f"{path}, line {line}: is {cells[0]!r} a comment or a row? Delete the line, or its #")
     for line, cells in summaries:
-        if has_names and looks_like_data(cells, usual) and not _summarises(cells, data):
+        if has_names and shape.fits(cells) and not _summarises(cells, data):
             cause = f"is {cells[0]!r} a row of data, or does it sum up those above? Rename it, or delete it"
             raise BadInput(f"{path}, line {line}: {cause}")
     return data
 
 
-def usual_numbers(rows: Sequence[Row]) -> int:
-    """How many numbers a row of data holds."""
-    counts = (_count_numbers(cells) for _, cells in rows[: 3 * MAX_TITLE_ROWS] if not is_comment(cells))
-    return median_low([count for count in counts if count] or [1])
+class RowShape:
+    """Where the rows of a table hold their numbers."""
 
+    def __init__(self, rows: Sequence[Row]) -> None:
+        sample = [cells for _, cells in rows[: 3 * MAX_TITLE_ROWS] if has_numbers(cells) and not is_comment(cells)]
+        self._count = median_low(list(map(_count_numbers, sample)) or [1])
+        columns = Counter(column for cells in sample for column, cell in enumerate(cells) if NUMBER.fullmatch(cell))
+        self._first_two = sorted(column for column, count in columns.items() if 2 * count >= len(sample))[:2]
 
-def looks_like_data(cells: list[str], usual: int) -> bool:
-    """Whether it could be a row of a table whose rows hold `usual` numbers, even with some left out."""
-    return len(cells) >= usual and 2 * _count_numbers(cells) > usual
+    def fits(self, cells: list[str]) -> bool:
+        """Whether it could be one of the rows: it has most of their numbers, or it begins as they do.
+
+        A row may leave out any number of optional columns.
+        """
+        has_most = len(cells) >= self._count and 2 * _count_numbers(cells) > self._count
+        leading = [cell for column, cell in enumerate(cells) if column in self._first_two]
+        return has_most or _count_numbers(leading) == 2
 
 
 def has_numbers(cells: list[str]) -> bool:

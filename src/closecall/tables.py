@@ -14,14 +14,13 @@ from closecall.table_rows import (
     MAX_TITLE_ROWS,
     NUMBER,
     Row,
+    RowShape,
     as_number,
     data_among,
     find_separator,
     has_numbers,
     is_comment,
-    looks_like_data,
     split_rows,
-    usual_numbers,
 )
 from closecall.units import MAYBE_THOUSANDS, as_unit, foreign_unit_in, per_ours, split_unit
 
@@ -103,9 +102,9 @@ def read_table(path: Path) -> Table:
     body = data_among(path, rows[first:], header)
     if not any(has_numbers(cells) for _, cells in body):
         raise BadInput(f"{path}: no rows of numbers")
-    usual = usual_numbers(body)
+    shape = RowShape(body)
     for line, cells in rows[:first]:
-        if looks_like_data(cells, usual) and not is_comment(cells):
+        if shape.fits(cells) and not is_comment(cells):
             raise BadInput(
                 f"{path}, line {line}: a row of numbers stands above the header. Move it, or put # before it"
             )

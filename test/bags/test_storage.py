@@ -105,6 +105,8 @@ def test_a_named_file_is_scored_whatever_is_listed_beside_it(tmp_path, messages,
     listing(tmp_path, "other.mcap")
     assert score(write_mcap(tmp_path / "named.mcap", messages)) == score(BAG)
     with pytest.raises(BadInput, match="holds no run"):
+        score(tmp_path / "metadata.yaml")
+    with pytest.raises(BadInput, match=r"holds named\.mcap, which its metadata\.yaml does not list"):
         score(tmp_path)
 
 

@@ -151,7 +151,7 @@ def test_two_simulators_are_compared_on_the_same_scenarios(earlier, tmp_path):
 def test_unlike_campaigns_are_refused_before_any_run(earlier, tmp_path):
     with pytest.raises(BadInput, match="judged differently: fail_on is contact and undetected"):
         rerun(earlier, tmp_path / "out", "fail_on=undetected")
-    with pytest.raises(BadInput, match="takes its scenarios from"):
+    with pytest.raises(BadInput, match="takes its scenarios and their seeds from"):
         rerun(earlier, tmp_path / "out", "inputs.car_speed=3")
     assert not (tmp_path / "out").exists()
     with pytest.raises(BadInput, match="ncap_cpfa"):

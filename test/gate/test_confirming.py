@@ -56,6 +56,19 @@ def test_a_stack_that_has_become_mostly_blind_does_not_pass(steady, tmp_path):
         ).exit_status
 
 
+def test_many_new_failures_are_not_cleared_by_repeats_that_pass(tmp_path):
+    earlier = baseline(tmp_path, count=30)
+    for n in range(1, 4):
+        found = regress(earlier, tmp_path / str(n), "detector.options.blind=0.35", f"detector.options.stream={n}")
+        failures = found.after.planned.runs.failed.sum()
+        assert failures >= 3 + found.before.runs.failed.sum() and found.exit_status != 0
+        assert f"of 30 before, {failures} of 30 now" in as_words(found)
+
+
+def test_a_rerun_refuses_another_seed(steady, tmp_path):
+    assert "their seeds" in closecall("regress", steady.folder, "--out", tmp_path, sets=["seed=7"], status=2).stderr
+
+
 def test_compare_cannot_tell_from_one_run_a_side(steady, tmp_path):
     baseline(tmp_path, ONE_CASE_BLIND)
     done = closecall("compare", steady.folder, tmp_path / "earlier", status=3)

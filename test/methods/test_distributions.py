@@ -74,6 +74,8 @@ def test_one_column_is_measurements(tmp_path):
         ("speed\n3\n4\n", "measurements"),
         ("speed\n" + "1,5\n1,25\n" * 10, "line 2: is the comma a decimal mark"),
         (BINS + "25,9999,1\n", "line 5: the bin is far wider"),
+        ("low,high,count\n-9999,5,1\n5,10,6\n10,9999,1\n", "line 2: the bin is far wider"),
+        ("speed\n" + "12\n13\n14\n0\n" * 30 + "0.1\n", "line 5: 30 measurements are exactly 0"),
         ("low,high,count\n2.5,5,950\n5,7.5,1.200\n", "line 3: count is '1.200': 1.2 or 1200"),
         ("speed\n" + "12\n13\n14\n0\n" * 9, "line 5: 9 measurements are exactly 0"),
         ("speed\n" + "50\n60\n" * 10, "0 of the 20 measurements are in 0 to 40.* is it in m/s"),

@@ -6,6 +6,7 @@ from support.paths import CONFIG
 from support.results import campaign
 
 from closecall.campaign.file import load_campaign
+from closecall.errors import BadInput
 from closecall.scene.actors import EGO, LENGTH, VX, VY, WIDTH, X, Y
 from closecall.scene.base import Scenario
 from closecall.scene.clock import TICK
@@ -36,6 +37,12 @@ def test_without_brakes_each_impact_lands_where_it_is_stated(name):
         assert np.hypot(dummy[[0, -1], VX], dummy[[0, -1], VY]) * 3.6 == pytest.approx([0, walk], abs=0.2)  # km/h
         assert values["collision"] == 1
         assert values["impact_speed"] == pytest.approx(inputs["car_speed"])
+
+
+def test_a_profile_that_would_move_the_dummy_is_refused_and_named_elsewhere():
+    with pytest.raises(BadInput, match="collision course"):
+        load_campaign(CONFIG / "ncap/cpnco.yaml", ["simulator.profile=prescan"])
+    assert "profile prescan" in load_campaign(CONFIG / "aeb.yaml", ["simulator.profile=prescan"]).caveats()[-1]
 
 
 def test_the_parked_cars_stand_before_the_child():

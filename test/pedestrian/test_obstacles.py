@@ -9,7 +9,7 @@ from support.scenes import INPUTS, campaign_of, run_points, uniform_points
 
 from closecall.campaign.plan import Plan
 from closecall.engines.review import reviewed
-from closecall.errors import RunError
+from closecall.errors import BadInput, RunError
 from closecall.pedestrian.observed import ObservedRun
 from closecall.pedestrian.obstacles import touching_between
 from closecall.scene.actors import EGO, LENGTH, VX, WIDTH, YAW, X, Y
@@ -23,14 +23,14 @@ from closecall.pedestrian.settings import CrossingSettings
 
 class Blocked(CrossingSettings):
     def place(self, inputs):
-        return [*super().place(inputs), Body(length=12, width=2.5, height=3, x={x}, y={y}, heading={heading})]
+        return [*super().place(inputs), Body(length=12, width={width}, height=3, x={x}, y={y}, heading={heading})]
 """
 
 
 @pytest.fixture
 def bus(tmp_path):
-    def placed(x, y=0, heading=0):
-        (tmp_path / "blocked.py").write_text(SOURCE.format(x=x, y=y, heading=heading))
+    def placed(x, y=0, heading=0, width=2.5):
+        (tmp_path / "blocked.py").write_text(SOURCE.format(x=x, y=y, heading=heading, width=width))
         return f"scene={tmp_path}/blocked.py:Blocked"
 
     return placed
@@ -65,9 +65,16 @@ def test_the_run_ends_at_the_bus_and_the_pedestrian_behind_it_is_not_hit(bus):
     assert runs.column("min_dist")[0] == pytest.approx(40 - (20 - 6 - 1.8))
 
 
-def test_a_warning_of_the_pedestrian_does_not_excuse_the_bus(bus):
-    assert run_points([[40, 0, 90, 0, 10]], AEB, "brakes.name=none").passed[0]
-    assert run_points([[40, 0, 90, 0, 10]], bus(70), AEB, "brakes.name=none").failed[0]
+@pytest.mark.parametrize("rule", ["late_detection", "undetected"])
+def test_a_warning_of_the_pedestrian_does_not_excuse_the_bus(bus, rule):
+    assert run_points([[40, 0, 90, 0, 10]], AEB, "brakes.name=none", f"fail_on={rule}").passed[0]
+    assert run_points([[40, 0, 90, 0, 10]], bus(70), AEB, "brakes.name=none", f"fail_on={rule}").failed[0]
+
+
+@pytest.mark.parametrize("width", [-2.5, 0])
+def test_a_body_with_no_size_is_refused(bus, width):
+    with pytest.raises(BadInput, match="not above 0"):
+        run_points([WALKS_AWAY], bus(40, width=width), AEB)
 
 
 @pytest.mark.parametrize("place", [(40, 2.26), (-20,)], ids=["beside", "behind"])

@@ -13,6 +13,8 @@ import pytest
 from support.command import closecall, rows, summary
 from support.paths import ROOT
 
+from closecall.campaign.store import Store
+
 FROZEN = Path(__file__).with_name("0.1")
 
 
@@ -34,6 +36,20 @@ def test_a_bag_scores_as_it_did():
     (now,) = csv.DictReader(io.StringIO(closecall("score", FROZEN / "search/bags/run_000010").stdout))
     (stored,) = rows(FROZEN, "bag_score.csv")
     assert {key: now[key] for key in stored} == stored
+
+
+def test_scoring_by_another_campaign_names_the_differences_and_refuses_another_scene():
+    bag = next((FROZEN / "search/bags").iterdir())
+    named = closecall("score", bag, "--campaign", ROOT / "config/pedestrian.yaml").stderr
+    assert "judged with detector.name 'mock', though the campaign ran with 'reference'" in named
+    assert "another scene" in closecall("score", bag, "--campaign", ROOT / "config/ncap/cpna.yaml", status=2).stderr
+
+
+def test_a_euro_ncap_run_of_release_0_1_is_not_exported_as_the_mended_scene(tmp_path):
+    closecall("run", ROOT / "config/ncap/cpla.yaml", "--out", tmp_path, sets=["engine=local"])
+    with Store(tmp_path, writable=True) as store:
+        store.note(tested=store.fact("tested") | {"closecall": "0.1.0"})
+    assert "closecall regress" in closecall("export", tmp_path, 20, status=2).stderr
 
 
 def test_a_ladder_is_still_proved_and_drives_as_it_did(tmp_path):

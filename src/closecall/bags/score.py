@@ -11,12 +11,15 @@ import yaml
 
 from closecall import wire
 from closecall.bags.reader import Recording, read_bag
+from closecall.campaign.changes import differences
 from closecall.campaign.file import SCENES, load_campaign
 from closecall.errors import BadInput, RunError, describe
 from closecall.scene.base import Frame, Measured, Scene
 from closecall.scene.stepping import run_ticks
 from closecall.scene.verdict import conclude, verdict_of
 from closecall.tables import as_text
+
+NOT_FOR_JUDGING = "scene", "label", "inputs", "method", "search_for", "budget", "engine", "record", "seed"
 
 
 def print_scores(bag: Path, campaign: Path | None) -> bool:
@@ -25,7 +28,7 @@ def print_scores(bag: Path, campaign: Path | None) -> bool:
     named = [it for it in recordings if it.request]
     if not (all_whole := len(named) == len(recordings)):
         print(f"closecall: {len(recordings) - len(named)} of the bag's runs lack their scenario", file=sys.stderr)
-    given = campaign and load_campaign(campaign).build()
+    given = _given_scene(campaign, named) if campaign else None
     for index, recording in enumerate(it for it in named if not it.request.perfect_perception):
         scene, inputs = given or _scene_in(recording.request.campaign), wire.named_values(recording.request.inputs)
         names = [name for name in scene.values if name != "avoidable"]  # that takes a second run
@@ -42,6 +45,19 @@ def print_scores(bag: Path, campaign: Path | None) -> bool:
         table.writerow([recording.request.run, *inputs.values(), *numbers, verdict, as_text(reason)])
         all_whole &= verdict != "error"
     return all_whole
+
+
+def _given_scene(file: Path, recordings: list[Recording]) -> Scene:
+    """It may judge otherwise than the campaign did, as when that ran with overrides, so the differences are named."""
+    campaign = load_campaign(file)
+    now = campaign.resolved() | dict.fromkeys(NOT_FOR_JUDGING)
+    for recording in {it.request.campaign: it for it in recordings}.values():
+        if missing := campaign.input_specs().keys() - wire.named_values(recording.request.inputs).keys():
+            raise BadInput(f"{file} is of another scene than the bag, whose runs have no input {min(missing)}")
+        recorded = yaml.safe_load(recording.request.campaign) | dict.fromkeys(NOT_FOR_JUDGING)
+        for key, old, new in differences(recorded, now):
+            print(f"closecall: judged with {key} {new}, though the campaign ran with {old}", file=sys.stderr)
+    return campaign.build()
 
 
 def _score(recording: Recording, scene: Scene) -> Measured:
@@ -67,7 +83,8 @@ def _score(recording: Recording, scene: Scene) -> Measured:
 def _scene_in(campaign: str) -> Scene:
     """A bag may come from anyone, so it may not name code to run."""
     if (scene := yaml.safe_load(campaign)["scene"]) not in SCENES:
-        raise BadInput(f"the bag is of the scene {scene}, which is not built in: name its campaign with --campaign")
+        advice = "give --campaign the campaign.yaml of its results folder"
+        raise BadInput(f"the bag is of the scene {scene}, which is not built in: {advice}")
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".yaml") as file:
         file.write(campaign)
         file.flush()

@@ -35,9 +35,12 @@ def files_of(bag: Path) -> list[Path]:
         return _listed_in(bag)
     if not bag.is_dir():
         return [bag]
+    files = [file for file in bag.iterdir() if _unpacked_name(file).endswith((".mcap", ".db3"))]
     if (bag / METADATA).exists():
-        return _listed_in(bag / METADATA)
-    files = [file for file in bag.iterdir() if file.name.removesuffix(".zstd").endswith((".mcap", ".db3"))]
+        listed = _listed_in(bag / METADATA)
+        if others := sorted(set(map(_unpacked_name, files)) - set(map(_unpacked_name, listed))):
+            raise BadInput(f"{bag} holds {others[0]}, which its {METADATA} does not list: name one of the two itself")
+        return listed
     if not files:
         raise BadInput(f"{bag} is not a bag: it has no {METADATA}, and no .mcap or .db3 file")
     return sorted(files, key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(20), file.name))
@@ -59,6 +62,10 @@ def messages_in(file: Path, types: Collection[str]) -> Iterator[Stored]:
         if stored.data.startswith(zstandard.FRAME_HEADER):  # CDR never begins so
             stored = stored._replace(data=zstandard.ZstdDecompressor().decompressobj().decompress(stored.data))
         yield stored
+
+
+def _unpacked_name(file: Path) -> str:
+    return file.name.removesuffix(".zstd")
 
 
 def _listed_in(metadata: Path) -> list[Path]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from closecall import __version__
 from closecall.campaign.file import RESOLVED_NAME, load_campaign
 from closecall.campaign.folder import new_folder, write_resolved
 from closecall.campaign.provenance import tested
@@ -26,7 +27,7 @@ class Replay:
     stored: Runs
     again: Runs
     bag: Path | None
-    changed_files: list[str]
+    changed: list[str]  # files, and closecall itself
 
     def differences(self) -> list[str]:
         before, after = self.stored.values_of(0), self.again.values_of(0)
@@ -49,13 +50,13 @@ class Replay:
         else:
             lines = [f"Run {run} came out DIFFERENTLY: {before} stored, {verdict} now."]
             lines += [] if "error" in (before, after) else [f"  {line}" for line in self.differences()]
-        lines += [f"{file} has changed since the campaign." for file in self.changed_files]
+        lines += [f"{it} has changed since the campaign." for it in self.changed]
         return "\n".join([*lines, f"The bag is {self.bag}" if self.bag else "No bag was written."])
 
 
 def replay_run(folder: Path, run: int, overrides: Sequence[str], stop: Callable[[], bool]) -> Replay:
     with Store(folder) as store:
-        stored, hashes = store.between(run, run + 1), store.fact("tested")["files"]
+        stored, before = store.between(run, run + 1), store.fact("tested")
         if not len(stored):
             raise BadInput(f"{folder} has no run {run}; its last is {store.last_run()}")
     # The run's inputs are stored, so the method's files are not needed.
@@ -65,7 +66,8 @@ def replay_run(folder: Path, run: int, overrides: Sequence[str], stop: Callable[
     campaign = load_campaign(folder / RESOLVED_NAME, [*recording, *overrides])
     place = new_folder(folder / "replays", f"run_{run:06d}")
     again, bag = run_alone(campaign, _as_changed(stored, original, campaign), place, stop)
-    changed = [file for file, now in tested(campaign)["files"].items() if hashes.get(file, now) != now]
+    changed = [file for file, now in tested(campaign)["files"].items() if before["files"].get(file, now) != now]
+    changed += [f"closecall, which was {before['closecall']},"] if before["closecall"] != __version__ else []
     return Replay(stored, again, bag, changed)
 
 

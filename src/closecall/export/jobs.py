@@ -14,6 +14,7 @@ from closecall.export.formats import files_of
 from closecall.export.staging import Staging, stage_case, stage_run
 from closecall.intersection.case import Case, load_cases
 from closecall.intersection.drive.settings import IntersectionSettings
+from closecall.pedestrian.ncap import NcapSettings
 from closecall.simulators.settings import Builtin
 
 WORST = 10
@@ -66,6 +67,11 @@ def _from_results(results: Results, numbers: Sequence[int], map: Path | None) ->
     at_junction = isinstance(campaign, IntersectionSettings)
     if at_junction and (changed := changed_files({"files": results.case_files})):
         raise BadInput(f"{changed[0]} has changed or gone since it was driven")
+    if isinstance(campaign, NcapSettings) and results.summary["tested"]["closecall"].startswith("0.1."):
+        advice = "Run them again with `closecall regress`, and export from its folder"
+        raise BadInput(
+            f"release 0.1 staged these Euro NCAP runs differently, so the files would be of others. {advice}"
+        )
     scene, stagings = campaign.model_copy(update={"simulator": Builtin()}).build(), {}  # as stated, with no profile
     for row, verdict in enumerate(runs.verdicts):
         scenario = runs.scenario(row, scene)

@@ -82,6 +82,9 @@ def rise(
         is_clear |= (pairs >= MANY_PAIRS) & (gap > spread) & (improved < FEWEST_TOGETHER)
         is_one_sided = is_worse or worsened > LOPSIDED * improved
         doubtful = always | (typical & (before.counts == 1) & ~replayed & is_one_sided)
+        # Repeats that pass show that the later stack has noise, but not that the earlier one had as much.
+        if (added := shifts[shifts > 0].sum()) >= FEWEST_TOGETHER and added > LOPSIDED * -shifts[shifts < 0].sum():
+            doubtful |= (shifts > 0) & (before.high == 0) & ~exact
     else:  # by chance alone, one run lies below n others once in n + 1 times
         doubtful = always & (is_worse | ((gap > spread) & (~lasting | (gap > noise))))
     shown = (seen & exact) | (always & replayed) | (lasting & (is_worse | together | is_clear))

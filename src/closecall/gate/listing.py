@@ -70,6 +70,13 @@ def _qualifications(comparison: Comparison) -> Iterator[str]:
     if repeats := len(after.runs) - len(after.planned.runs):
         found = "The same case gave other results" if after.varies else "Each gave the same result again"
         yield f"Cases that changed were repeated, in {counted(repeats, 'more run')}. {found}."
+    shared = (before.planned.counts > 0) & (after.planned.counts > 0)
+    failing = [(it.planned.failed.mean * it.planned.counts)[shared].sum() for it in (before, after)]
+    if failing[0] != failing[1]:  # the merged results can hide these
+        was, now = (
+            f"{n:,.0f} of {it.planned.counts[shared].sum():,}" for n, it in zip(failing, (before, after), strict=True)
+        )
+        yield f"Failing runs of the cases that both have: {was} before, {now} now."
     for results in comparison.results:
         if not results.summary["finished"]:
             yield f"{results.folder} is unfinished: {results.summary['stopped']}."
@@ -97,7 +104,7 @@ def _how_to_confirm(comparison: Comparison) -> str:
     if comparison.after.planned is comparison.after:
         return "Too few runs tell the unconfirmed cases from noise. `closecall regress` repeats them until it can."
     return (
-        "The unconfirmed cases stayed worse when repeated, but an earlier run may have been lucky. "
+        "Repeats did not clear the unconfirmed cases, but the earlier runs may have been lucky. "
         "To tell, make the baseline with `closecall regress --repeats 5` on the earlier stack."
     )
 
@@ -143,8 +150,9 @@ def _agreement(comparison: Comparison) -> Iterator[str]:
     both = (before.counts > 0) & (after.counts > 0)
     if not both.any():
         return
+    verdict = "verdict" if max(before.counts.max(), after.counts.max()) == 1 else "most frequent verdict"
     agreeing = np.count_nonzero(before.failed.typical == after.failed.typical)
-    yield f"\nThe verdict agrees in {agreeing:,} of {counted(int(both.sum()), 'case')}. Absolute differences:"
+    yield f"\nThe {verdict} agrees in {agreeing:,} of {counted(int(both.sum()), 'case')}. Absolute differences:"
     for name in dict.fromkeys([*comparison.results[0].objectives, "margin"]):
         if len(gaps := np.abs(shifts(before, after, name))):
             yield f"  {name}: mean {gaps.mean():.3g}, median {np.median(gaps):.3g}, greatest {gaps.max():.3g}"

@@ -24,6 +24,7 @@ from closecall.scene.noise import mix
 from closecall.tables import as_text
 
 MOST_RUNS = 2_000_000
+FROM_EARLIER = "method", "inputs", "seed"
 NOISY_REPEATS = 5  # by default, on any simulator but ours
 
 
@@ -45,8 +46,8 @@ def set_up_rerun(
         raise BadInput(f"{earlier.folder} has no runs to rerun")
     source = campaign or earlier.folder / RESOLVED_NAME
     overrides = [*overrides] if campaign else ["label=''", *overrides]  # the old label would misname the new stack
-    if refused := [text for text in overrides if text.partition("=")[0].split(".")[0].lower() in ("method", "inputs")]:
-        raise BadInput(f"override {refused[0]}: a rerun takes its scenarios from {earlier.folder}")
+    if refused := [text for text in overrides if text.partition("=")[0].split(".")[0].lower() in FROM_EARLIER]:
+        raise BadInput(f"override {refused[0]}: a rerun takes its scenarios and their seeds from {earlier.folder}")
     ranges = {
         name: {"min": min(low, runs.column(name).min()), "max": max(high, runs.column(name).max())}
         for name, (low, high) in earlier.campaign.ranges().items()

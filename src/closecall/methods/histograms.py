@@ -95,8 +95,9 @@ def _refuse_placeholders(table: Table, measured: Floats, inside: Floats) -> None
         rows = np.flatnonzero(written == placeholder)
         if len(rows) > max(1, len(inside) / 100) and (value := measured[rows[0]]) in inside:
             others = inside[inside != value]
-            if np.abs(others - value).min() > np.ptp(_quartiles(others)):
-                cause = f"{len(rows)} measurements are exactly {placeholder}, far from all the others"
+            near = np.count_nonzero(np.abs(others - value) <= np.ptp(_quartiles(others)))
+            if near < len(rows) / 10:
+                cause = f"{len(rows)} measurements are exactly {placeholder}, far from the others"
                 raise table.refuse(
                     rows[0], f"{cause}. If they stand for none, delete them; if they are true, give bins"
                 )
@@ -113,7 +114,9 @@ def _read_bins(table: Table, unit: str, span: Span) -> tuple[Floats, Floats]:
     overlaps[order[1:]] = low[order[1:]] < high[order[:-1]]
     # An open class, written as 3 to 9999, would spread its count so thin that the range cuts nearly all of it off.
     within = np.minimum(high, span[1]) - np.maximum(low, span[0])
-    is_open = (count > 0) & (within > 0) & (high - low > 10 * np.maximum(within, (high - low).sum() - (high - low)))
+    width, inner = high - low, order[1:-1]
+    others = width[inner].sum() if len(inner) else width.sum() - width  # both outer bins may be open
+    is_open = (count > 0) & (within > 0) & (width > 10 * np.maximum(within, others))
     faults = {
         "low is not below high": low >= high,
         "the count is negative": count < 0,

@@ -1,13 +1,15 @@
 """Euro NCAP's car-to-pedestrian scenes of 2026, with the figures of vectorgrp/OSC-NCAP-scenarios (ee7aa11)."""
 
 from itertools import product
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
+from pydantic import ValidationInfo, model_validator
 
 from closecall.pedestrian.bodies import Body
 from closecall.pedestrian.settings import Lead, PedestrianSettings, Size
 from closecall.scene.inputs import InputSpec
+from closecall.settings import at, source
 
 KMH = 1 / 3.6
 LEAD_TIME = 6.0  # s of travel from the car's rear axle to a crossing pedestrian's path; in CPLA, added to the approach
@@ -39,6 +41,12 @@ class NcapSettings(PedestrianSettings):
     run_up: ClassVar[float] = 1.0  # m
 
     car: Size = Size(length=4.358, width=1.815, height=1.577)
+
+    @model_validator(mode="after")
+    def _moves_as_stated(self, info: ValidationInfo) -> Self:
+        if getattr(self.simulator, "profile", "ideal") != "ideal" and not source(info).stored:
+            raise at("simulator.profile", "it would move the dummy off Euro NCAP's collision course: use ideal")
+        return self
 
     def input_specs(self) -> dict[str, InputSpec]:
         locations = self.standard + self.extended

@@ -204,7 +204,7 @@ def conclude(tally: Tally, last: Actors, time: float, lines: Lines, rules: Rules
         is_wide = to_obstacle == math.inf and least_distance(x, y, dx, dy, a, b) > rules.false_alarm_clearance
         tally[FALSE_ALARM] = is_wide or rules.false_alarm_lead < lead < math.inf
     if rules.fails_on == UNDETECTED:
-        tally[MARGIN] = tally[SEEN_TICKS]
+        tally[MARGIN] = tally[SEEN_TICKS] if tally[OBSTACLE_GAP] > 0 else tally[OBSTACLE_GAP]
     elif rules.fails_on == LATE_DETECTION:
         # A warning of the pedestrian excuses no contact with another body.
         tally[MARGIN] = min(max(tally[CLEARANCE], tally[WARNING_TIME] - rules.warning_time), tally[OBSTACLE_GAP])

@@ -70,6 +70,10 @@ class PedestrianScene(Scene):
                 plans[:, n, column] = value
         if not np.isfinite(plans).all():
             raise BadInput("the scene placed a body with a value that is not a finite number")
+        if (plans[..., [actors.LENGTH, actors.WIDTH, actors.HEIGHT]] <= 0).any():  # nothing could touch or see it
+            raise BadInput("the scene placed a body whose length, width or height is not above 0")
+        if (plans[..., [motion.SPEED, motion.RUN_UP]] < 0).any():
+            raise BadInput("the scene placed a body with a negative speed or run_up: its heading gives the direction")
         return plans
 
     def check_fit(self, inputs: dict[str, Floats]) -> None:

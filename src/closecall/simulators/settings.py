@@ -20,5 +20,9 @@ class Builtin(SimulatorSettings):
         None, ge=0.001, le=0.05, description="Seconds; takes the objectives from samples, not in closed form"
     )
 
+    def caveats(self) -> list[str]:
+        departs = f"Under the simulator's profile {self.profile}, the actors do not start or move quite as stated."
+        return [] if self.profile == "ideal" else [departs]
+
 
 Simulator = Annotated[Builtin | Carla | ProSivic, Field(discriminator="name"), named("builtin")]
