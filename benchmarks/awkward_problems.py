@@ -88,6 +88,7 @@ class Awkward:
 
 NAMED = {
     "cliff": Awkward(5, [plane(2.8), cliff(2.5)], [(0, 0), (1, 1)]),
+    "step": Awkward(3, [plane(2.8), cliff(2.3, -0.01)], [(0, 0), (1, 1)]),
     "strays": Awkward(2, [plane(3), strays(0.005)], [(0, 0), (1, 1)]),
     "crashes": Awkward(2, [plane(3), strays(0.05, np.nan)], [(0, 0), (1, 1)]),
     "pocket": Awkward(6, [plane(3.5), pocket((1.5, -1), 0.05)], [(0, 0), (1, 2)]),

@@ -13,7 +13,7 @@ from closecall.api.estimate import Risk
 from closecall.api.system import System, question
 from closecall.methods.settings import Estimate
 
-RANDOM = range(100, 130)  # these were first drawn when the method was final
+RANDOM = range(200, 230)  # these were first drawn when the method was final
 
 
 def show(label, system, studies, estimate=closecall.estimate, **options):
@@ -39,27 +39,27 @@ def with_retries(system, inputs, seed, design):
 
 def named():
     for name, system in NAMED.items():
-        show(name, system, 30)
+        show(name, system, 100)
         show(f"{name}, monte_carlo", system, 200, design="monte_carlo")
 
 
 def stopping():
     for name in "cliff", "strays", "crashes":
-        show(f"{name}, precision 0.5", NAMED[name], 20, precision=0.5)
+        show(f"{name}, precision 0.5", NAMED[name], 40, precision=0.5)
         show(f"{name}, monte_carlo, precision 0.5", NAMED[name], 100, runs=10**5, design="monte_carlo", precision=0.5)
 
 
 def retries():
     """Were the crashes failures in disguise, the retries alone would show a fiftieth of the truth."""
     system = Awkward(2, [plane(3), strays(0.07, np.nan)], [(0, 0), (1, 1)])
-    show("retries", system, 20, with_retries, design="adaptive")
+    show("retries", system, 40, with_retries, design="adaptive")
     show("retries, monte_carlo", system, 200, with_retries, design="monte_carlo")
 
 
 def random():
     for seed in RANDOM:
-        show(f"random {seed}", at_random(seed), 10)
-        show(f"random {seed}, monte_carlo", at_random(seed), 10, design="monte_carlo")
+        show(f"random {seed}", at_random(seed), 30)
+        show(f"random {seed}, monte_carlo", at_random(seed), 100, design="monte_carlo")
 
 
 if __name__ == "__main__":

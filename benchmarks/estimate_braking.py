@@ -65,29 +65,29 @@ def mirrored():
 TOWN = traffic(car_speed="normal, mean: 7, sd: 2", ped_x="lognormal, mean: 28, sd: 6")
 # Each case, and how many seeds it gets. Tuning used other seeds.
 TUNED_ON = {
-    "risk.yaml": (scene, 30),
-    "noisy": (lambda: scene(*NOISY), 10),
-    "jump": (lambda: Case(lambda seed: in_chunks, TRAFFIC, {}), 10),
-    "unguided": (lambda: scene(guide=None), 10),
-    "verdicts": (lambda: scene(guide=None, altered=verdicts), 10),
+    "risk.yaml": (scene, 100),
+    "noisy": (lambda: scene(*NOISY), 30),
+    "jump": (lambda: Case(lambda seed: in_chunks, TRAFFIC, {}), 30),
+    "unguided": (lambda: scene(guide=None), 30),
+    "verdicts": (lambda: scene(guide=None, altered=verdicts), 30),
     "second-fault": (
         lambda: scene(altered=second_fault)._replace(all_hit=lambda risk: risk.points[:, 4].min() < 6),
-        20,
+        60,
     ),
-    "mirrored": (mirrored, 10),
-    "flaky": (lambda: scene(altered=flaky)._replace(all_hit=lambda risk: risk.errors > 0), 10),
-    "town": (lambda: scene(*TOWN), 10),
-    "precision": (lambda: scene(precision=0.6), 10),
-    "warning-only": (lambda: scene("brakes=none"), 10),
+    "mirrored": (mirrored, 30),
+    "flaky": (lambda: scene(altered=flaky)._replace(all_hit=lambda risk: risk.errors > 0), 30),
+    "town": (lambda: scene(*TOWN), 30),
+    "precision": (lambda: scene(precision=0.6), 30),
+    "warning-only": (lambda: scene("brakes=none"), 30),
 }
 HELD_OUT = {
-    "side-buffer": (lambda: scene("brakes.side_buffer=1.5"), 10),
-    "wet": (lambda: scene("brakes.max_deceleration=6", "brakes.lead_time=0.8"), 10),
-    "slow-brakes": (lambda: scene("brakes.delay=0.5"), 10),
-    "blind-half": (lambda: scene("detector=mock"), 10),
-    "parked-cars": (lambda: scene("parked_cars=[{x: 38, y: -3}, {x: 44, y: -3}]"), 10),
-    "rural": (lambda: scene(*traffic(car_speed="normal, mean: 20, sd: 2.5", ped_x="uniform")), 10),
-    "any-walk": (lambda: scene(*traffic(ped_orient="uniform", ped_speed="uniform")), 10),
+    "side-buffer": (lambda: scene("brakes.side_buffer=1.5"), 30),
+    "wet": (lambda: scene("brakes.max_deceleration=6", "brakes.lead_time=0.8"), 30),
+    "slow-brakes": (lambda: scene("brakes.delay=0.5"), 30),
+    "blind-half": (lambda: scene("detector=mock"), 30),
+    "parked-cars": (lambda: scene("parked_cars=[{x: 38, y: -3}, {x: 44, y: -3}]"), 30),
+    "rural": (lambda: scene(*traffic(car_speed="normal, mean: 20, sd: 2.5", ped_x="uniform")), 30),
+    "any-walk": (lambda: scene(*traffic(ped_orient="uniform", ped_speed="uniform")), 30),
 }
 CASES = HELD_OUT | TUNED_ON
 SAME_SYSTEM = "unguided", "verdicts", "mirrored", "precision"

@@ -100,6 +100,8 @@ def report_breakdown(folder: Path | None, cause: str) -> None:
         try:
             with Store(folder, writable=True) as store:
                 store.note(stopped=printable(cause))
+                if (run := guard.last_run_begun()) >= 0 and not len(store.between(run, run + 1)):
+                    store.note_lost_run(run, printable(cause))
             print(closing_summary(write_reports(folder)))
             return
         except (BadInput, CannotFinish) as error:

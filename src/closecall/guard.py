@@ -39,6 +39,7 @@ class _Status(ctypes.Structure):
         ("heartbeat", ctypes.c_uint64),
         ("timeout", ctypes.c_double),  # s
         ("exit_status", ctypes.c_int),  # -1 until the command has come to its own end
+        ("run", ctypes.c_int64),  # -1 outside any run
         ("activity", ctypes.c_char * 1024),
         ("stuck_in", ctypes.c_char * 1024),
         ("folder", ctypes.c_char * 4096),
@@ -46,7 +47,7 @@ class _Status(ctypes.Structure):
 
 
 _status = _Status.from_buffer(mmap.mmap(-1, ctypes.sizeof(_Status)))
-_status.timeout, _status.exit_status = DEFAULT_TIMEOUT, -1
+_status.timeout, _status.exit_status, _status.run = DEFAULT_TIMEOUT, -1, -1
 _aftermath: Aftermath | None = None
 _users_places: tuple[str, ...] = ()
 _started_in: Path | None = None
@@ -73,9 +74,14 @@ def set_folder(folder: Path | None) -> None:
     _status.folder = os.fsencode(folder or "")
 
 
-def set_activity(words: str) -> None:
+def set_activity(words: str, run: int = -1) -> None:
     """Such as "in run 3", to complete a message."""
-    _status.activity = os.fsencode(words)[:1000]
+    _status.activity, _status.run = os.fsencode(words)[:1000], run
+
+
+def last_run_begun() -> int:
+    """For the aftermath. It is -1 if the child was in no run."""
+    return _status.run
 
 
 def from_start(path: Path) -> Path:

@@ -92,7 +92,9 @@ def _import_file(file: Path) -> Any:
     top = package_of(file).parent
     sys.path += [str(file.parent), str(top)]  # for its neighbours, and for its own package
     # A name inside the package makes relative imports work.
-    name = ".".join([*file.parent.relative_to(top).parts, f"closecall_plugin_{file.stem}"])
+    name = ".".join([*file.parent.relative_to(top).parts, file.stem])
+    if source_of(f"{name}:") != file:  # its own name, by which a process pool finds it again, is another module's
+        name = name.removesuffix(file.stem) + f"closecall_plugin_{file.stem}"
     spec = importlib.util.spec_from_file_location(name, file, submodule_search_locations=None)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

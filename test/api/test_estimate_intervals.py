@@ -1,5 +1,7 @@
 """What each of an estimate's two intervals promises. benchmarks/estimate_awkward.py measures how often."""
 
+import itertools
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -57,25 +59,56 @@ def test_the_headline_gives_the_figure_what_is_ruled_out_and_what_is_likely():
     risk = closecall.estimate(line, PLANE, runs=200)
     (low, high), (least, most) = risk.interval, risk.interval_if_complete
     assert low < least < NORMAL.sf(3.5) < most < 1.2 * least < high / 50
-    assert str(risk).splitlines()[1] == (
-        f"Failure probability: {risk.probability:.3g}. Whatever the system, more than {high:.3g} is ruled out "
-        f"(95 % interval {low:.3g} to {high:.3g}). If every failure region has been found, it is likely "
-        f"{least:.3g} to {most:.3g}."
+    words = (
+        r"Failure probability: (\S+)\. Whatever the system, more than (\S+) is ruled out \(95 % interval (\S+) to "
+        r"\2\)\. If every failure region has been found, it is likely (\S+) to (\S+)\."
     )
+    quoted = np.array(re.fullmatch(words, str(risk).splitlines()[1]).groups(), float)
+    assert quoted == pytest.approx([risk.probability, high, low, least, most], rel=0.01)
+    assert quoted[1] >= high and quoted[2] <= low and quoted[3] <= least and quoted[4] >= most
 
 
-def test_the_sharp_interval_allows_for_a_margin_that_jumps():
-    for seed in range(2):
-        risk = closecall.estimate(lambda x: np.where(x[:, 0] > 2.5, -1, 3 - x[:, 0]), named(*[NORMAL] * 4), seed=seed)
-        assert risk.interval_if_complete[0] < NORMAL.sf(2.5) < risk.interval_if_complete[1] <= risk.interval[1]
+def test_the_headline_says_how_much_of_the_traffic_the_ranges_keep():
+    risk = closecall.estimate(line, named(closecall.Input(0, 9, NORMAL)), runs=50, max_probability=0.9)
+    assert str(risk).count("within the ranges (50 % of the traffic)") == 2
 
 
-@pytest.mark.parametrize("seed", [5002, 5008, 5020, 5023])
-def test_a_cliff_that_was_hit_but_not_mapped_ends_no_study_early(seed):
-    system = NAMED["cliff"]
-    risk = closecall.estimate(system.seeded(seed), system.inputs, runs=140, seed=seed, precision=0.5)
-    assert system.all_hit(risk) and risk.runs == 140
-    assert (risk.interval_if_complete or risk.interval)[1] > system.truth
+def test_a_system_that_draws_its_noise_from_the_same_seed_is_not_in_step_with_the_inputs():
+    noise = np.random.default_rng(1)
+    risk = closecall.estimate(
+        lambda x: 2.5 - x[:, 0] + noise.normal(size=len(x)), named(NORMAL), runs=2000, seed=1, design="monte_carlo"
+    )
+    assert risk.interval[0] < NORMAL.sf(2.5 / 2**0.5) < risk.interval[1]
+
+
+@pytest.mark.parametrize("depth", [1, 0.01])
+def test_the_sharp_interval_allows_for_a_margin_that_jumps_or_is_withdrawn(depth):
+    truth = 1 - NORMAL.cdf(2.8) * NORMAL.cdf(2.3)
+    for seed in range(3):
+        risk = closecall.estimate(
+            lambda x: np.where(x[:, 1] > 2.3, -depth, 2.8 - x[:, 0]), named(*[NORMAL] * 3), seed=seed
+        )
+        assert (risk.points[:, 1] > 2.3).any() and (risk.interval_if_complete or risk.interval)[1] > truth
+
+
+def test_a_stray_failure_withdraws_the_sharp_interval_of_a_system_that_returns_probabilities():
+    def system(x):
+        chances = NORMAL.cdf((x[:, 0] - 3) / 0.3)
+        chances[x[:, 0].argmin()] += next(batches) == 12
+        return np.minimum(chances, 1)
+
+    batches = itertools.count()
+    assert closecall.estimate(system, PLANE, probabilities=True).interval_if_complete is None
+    assert closecall.estimate(system, PLANE, probabilities=True).interval_if_complete
+
+
+def test_a_cliff_that_was_hit_but_not_mapped_ends_no_study_too_low():
+    system, hits = NAMED["cliff"], 0
+    for seed in range(6):
+        risk = closecall.estimate(system.seeded(seed), system.inputs, runs=140, seed=seed, precision=0.5)
+        hits += system.all_hit(risk)
+        assert not system.all_hit(risk) or (risk.interval_if_complete or risk.interval)[1] > system.truth
+    assert hits
 
 
 @pytest.mark.parametrize("design", DESIGNS)
@@ -115,7 +148,7 @@ def test_untested_runs_are_not_drawn_as_passes():
 def test_the_forecast_of_more_runs_comes_true(design):
     risk = closecall.estimate(line, PLANE, runs=200, design=design, max_probability=0.015)
     more = risk.more_runs(0.015)
-    assert f"NOT met: the certain upper end is {risk.interval[1]:.3g}. About {more:,} more runs" in str(risk)
+    assert "NOT met" in str(risk) and f"About {more:,} more runs, {200 + more:,} in all" in str(risk)
     assert closecall.estimate(line, PLANE, runs=200 + more, design=design).interval[1] == pytest.approx(0.015, rel=0.3)
     assert risk.more_runs(0.5) == 0
     with pytest.raises(closecall.BadInput, match="max_probability"):

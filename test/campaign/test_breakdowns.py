@@ -78,6 +78,27 @@ def test_the_coordinator_of_a_launch_file_outlives_a_detector_that_ends_the_proc
     assert "ended the process with status 0" in summary(tmp_path / "out")["stopped"]
 
 
+def test_a_run_that_took_the_process_down_stays_in_an_estimates_upper_end(tmp_path):
+    campaign(tmp_path, "os._exit(0)")
+    sets = [
+        "engine=local",
+        "method.design=monte_carlo",
+        "budget.runs=6",
+        f"detector={{name: python, class: '{tmp_path}/mine.py:Mine'}}",
+    ]
+    run, calm = ("run", ROOT / "config/risk.yaml", "--out"), {"IN_RUN": "99"}
+    closecall(*run, tmp_path / "broken", sets=sets, status=3)
+    assert "1 runs needed a retry" in closecall(*run, tmp_path / "broken", "--resume", sets=sets, env=calm).stdout
+    closecall(*run, tmp_path / "unbroken", sets=sets, env=calm)
+    assert summary(tmp_path / "broken")["interval"][1] > summary(tmp_path / "unbroken")["interval"][1]
+
+
+def test_a_detector_may_use_a_pool_of_spawned_processes(tmp_path):
+    pool = "import multiprocessing; assert multiprocessing.get_context('spawn').Pool(1).apply(twice, [2]) == 4"
+    file = campaign(tmp_path, f"Mine.runs += 1; {pool}", "def twice(x): return 2 * x")
+    closecall("run", file, "--out", tmp_path / "out")
+
+
 def test_an_error_that_is_not_utf_8_does_not_end_a_node(tmp_path):
     file = campaign(tmp_path, "raise ValueError(os.fsdecode(b'caf\\xe9'))")
     closecall("run", file, "--out", tmp_path / "out", sets=["engine={name: ros, retries: 0}"], status=3)

@@ -106,3 +106,4 @@ def test_the_scene_in_the_manual_runs(tmp_path):
     assert results.summary["errors"] == 0
     assert "Run again from its seed" in (results.folder / "report.html").read_text()
     assert export(results.folder, [0], None, map=None, witness=False)
+    assert f"{results.summary['failures']} failures" in closecall("report", results.folder).stdout  # without its file

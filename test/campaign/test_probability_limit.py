@@ -38,7 +38,22 @@ def test_a_limit_is_missed_and_then_met_by_the_runs_that_were_forecast(tmp_path)
     assert rows(tmp_path)[:70] == early
     closecall("report", tmp_path, "--max-probability", 0.001, status=1)
     assert "The limit of 0.001 is NOT met" in (tmp_path / "report.html").read_text()
+    assert "without its limit" in closecall(*run[:-2], "--resume", sets=[LOCAL], status=2).stderr
     closecall(*run[:-1], 0.5, "--resume", sets=[LOCAL, f"budget.runs={70 + 3 * more}"])
+
+
+def test_a_study_that_stopped_at_its_precision_can_go_on_towards_its_limit(tmp_path):
+    run, sets = ("run", RISK, "--out", tmp_path), [LOCAL, "budget.runs=3000", "method.design=monte_carlo"]
+    printed = closecall(*run, "--max-probability", 0.035, sets=[*sets, "method.precision=0.9"], status=1).stdout
+    assert "Resume with no precision" in printed and summary(tmp_path)["runs"] < 3000
+    closecall(*run, "--max-probability", 0.035, "--resume", sets=sets)
+    assert summary(tmp_path)["runs"] == 3000
+
+
+def test_a_campaign_that_was_killed_meets_no_limit(tmp_path):
+    set_up(load_campaign(RISK, [LOCAL, "method.max_probability=0.9"]), tmp_path, "risk", resume=False)
+    closecall("report", tmp_path, status=3)
+    assert "no estimate yet" in limit_case(tmp_path).find("failure").get("message")
 
 
 def test_too_few_runs_are_not_green_though_none_failed(tmp_path):
@@ -99,7 +114,10 @@ def test_errors_that_a_resume_retries_or_drops_stay_in_the_upper_end(tmp_path, d
     assert errors >= 20 and mended["errors"] == 0 and mended["dropped_errors"]
     assert mended["probability"] == unbroken["probability"]
     assert mended["interval"][1] > unbroken["interval"][1] + 0.1 and "interval_if_complete" not in mended
-    assert f"{errors} runs needed a retry. The upper end counts them as failures." in mended["estimate"]["assumptions"]
+    assert (
+        f"{errors} runs needed a retry. Such runs count as failures in the upper end."
+        in mended["estimate"]["assumptions"]
+    )
     assert conducted(tmp_path / "broken", design, resume=True)["interval"] == mended["interval"]
 
 

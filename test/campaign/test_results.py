@@ -96,7 +96,7 @@ def test_errors_that_a_resumed_search_drops_are_counted(tmp_path, monkeypatch):
     monkeypatch.setenv("BREAKS", "")
     results = resumed(out, *sets)
     assert (results.completed_by_retry, *results.summary["dropped_errors"].values()) == (10, 10)
-    assert "A resume dropped 10 errors" in closing_summary(results)
+    assert "Dropped, for a resume to run anew: 10 errors" in closing_summary(results)
 
 
 def test_the_bag_of_an_error_outlives_the_resume_that_mends_it(tmp_path):

@@ -96,6 +96,24 @@ def test_an_installed_package_counts_unless_it_is_from_an_index(workspace, monke
     assert (workspace / "path/on_the_path/deep/er.py" in found) != from_an_index
 
 
+def test_a_link_that_points_at_another_of_the_stacks_files_is_an_edit(workspace):
+    (link := workspace / "work/latest.yaml").symlink_to("params.yaml")
+    file = started_by(workspace, "command: ./start.sh lidar")
+    prepared(file, resume=True)
+    link.unlink()
+    link.symlink_to("../tuning/aeb.yaml")
+    with pytest.raises(BadInput, match=r"latest\.yaml has changed"):
+        prepared(file, resume=True)
+
+
+def test_a_folder_called_logs_counts_when_it_is_named(tmp_path):
+    write(tmp_path, {"logs/best.yaml": "gain: 1"})
+    prepared(file := busy(tmp_path, "{edits: logs}"))
+    write(tmp_path, {"logs/best.yaml": "gain: 2"})
+    with pytest.raises(BadInput, match=r"best\.yaml has changed"):
+        prepared(file, resume=True)
+
+
 def test_files_that_come_or_go_are_named(workspace):
     file = started_by(workspace, "command: ./start.sh lidar")
     (workspace / "work/params.yaml").rename(workspace / "kept")
@@ -142,19 +160,19 @@ def test_a_parcel_brings_the_nodes_that_a_script_starts(workspace, tmp_path):
 
 
 PACKAGE = {
-    "lib/mine/__init__.py": "",
-    "lib/mine/parts/__init__.py": "",
-    "lib/mine/parts/detector.py": "import importlib\nfrom .. import near\n"
-    "class Detector:\n def __init__(self, **_): importlib.import_module('mine.' + 'lazy')\n"
+    "lib/own_stack/__init__.py": "",
+    "lib/own_stack/parts/__init__.py": "",
+    "lib/own_stack/parts/detector.py": "import importlib\nfrom .. import near\n"
+    "class Detector:\n def __init__(self, **_): importlib.import_module('own_stack.' + 'lazy')\n"
     " def detect(self, seen): return []",
-    "lib/mine/near.py": "",
-    "lib/mine/lazy.py": "",
+    "lib/own_stack/near.py": "",
+    "lib/own_stack/lazy.py": "",
     "models/weights.bin": "1",
     "models/set/one.txt": "1",
 }
 
 
-@pytest.mark.parametrize("named", ["mine.parts.detector", "../lib/mine/parts/detector.py"])
+@pytest.mark.parametrize("named", ["own_stack.parts.detector", "../lib/own_stack/parts/detector.py"])
 def test_a_detectors_package_and_options_are_guarded(tmp_path, monkeypatch, named):
     options = json.dumps({"nets": [{"file": f"{tmp_path}/models/weights.bin"}], "more": "models/set"})
     detector = f"detector: {{name: python, class: '{named}:Detector', options: {options}}}"
@@ -174,7 +192,7 @@ def test_a_detectors_package_and_options_are_guarded(tmp_path, monkeypatch, name
         with pytest.raises(BadInput, match=r"two\.txt is new"):
             prepared(file, "budget.runs=7", resume=True)
     finally:
-        for module in [name for name in sys.modules if name.partition(".")[0] == "mine"]:
+        for module in [name for name in sys.modules if name.partition(".")[0] == "own_stack"]:
             del sys.modules[module]
 
 

@@ -1,27 +1,32 @@
 """A stack of two nodes for tests: `eyes` passes the true pedestrians on, and `brakes` acts on them on a timer."""
 
 import argparse
+import itertools
 import time
 from pathlib import Path
 
 import rclpy
-from closecall_msgs.msg import GroundTruth
+from closecall_msgs.msg import GroundTruth, ObjectList
 from geometry_msgs.msg import AccelStamped, Pose, PoseArray
 from rclpy.executors import ExternalShutdownException
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import Bool
 
 parser = argparse.ArgumentParser()
 parser.add_argument("role", choices=["eyes", "brakes"])
 parser.add_argument("--sleep", type=float, default=0, help="on each frame, as if it waited for a GPU")
 parser.add_argument("--every", type=int, default=1, help="it answers only so many ticks apart")
-parser.add_argument("--fault", choices=["mute", "events_only", "dies_once", "optional_input", "polls"])
+parser.add_argument("--fault", choices=["mute", "events_only", "dies_once", "optional_input", "polls", "latched"])
+parser.add_argument("--joins-in-run", type=int, default=-1, help="from then on `eyes` also reads the radar")
 options, _ = parser.parse_known_args()
 rclpy.init()
-node = rclpy.create_node(options.role)
+node, runs = rclpy.create_node(options.role), itertools.count()
 
 
 def on_truth(truth):
     car, *walkers = truth.actors
+    if truth.tick == 3 and next(runs) == options.joins_in_run:
+        node.create_subscription(ObjectList, "sensors/radar/objects", lambda _: None, 10)
     if options.fault == "dies_once" and truth.tick == 5 and not Path("died").exists():
         Path("died").touch()
         raise MemoryError("the GPU is full")
@@ -49,6 +54,9 @@ def on_walkers(message):
 if options.role == "eyes":
     output = node.create_publisher(PoseArray, "walkers", 10)
     node.create_subscription(GroundTruth, "ground_truth", on_truth, 10)
+    if options.fault == "latched":
+        kept = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        node.create_publisher(Bool, "override", kept).publish(Bool())
 else:
     output, latest = node.create_publisher(AccelStamped, "command", 10), []
     node.create_subscription(PoseArray, "walkers", on_walkers, 10)

@@ -34,8 +34,10 @@ def refuse_changes(folder: Path, before: dict[str, Any], now: dict[str, Any], mo
     """Both are a campaign's resolved settings with what was `tested` beside them. `moves` gives files' new places."""
     ignored = dict.fromkeys([*MAY_CHANGE, "files", "files_are_incomplete"])
     for key, old, new in differences(with_paths_moved(before | ignored, moves), now | ignored):
-        if key == "method.max_probability":  # it judges the result, and changes no run
-            continue
+        if key == "method.max_probability" and new == "None":
+            raise BadInput(f"cannot resume {folder} without its limit: give --max-probability {old} again, or another")
+        if key == "method.max_probability" or (key == "method.precision" and _stops_later(old, new)):
+            continue  # neither changes a run
         if key.endswith(".folder") and _is_moved_folder(old.strip("'"), new.strip("'"), moves):
             continue
         if key.partition(".")[0] not in before:
@@ -43,8 +45,12 @@ def refuse_changes(folder: Path, before: dict[str, Any], now: dict[str, Any], mo
         raise refusal(folder, f"{key} was {old}, not {new}")
 
 
+def _stops_later(old: str, new: str) -> bool:
+    return new == "None" or (old != "None" and float(new) < float(old))
+
+
 def refusal(folder: Path, change: str) -> BadInput:
-    return BadInput(f"cannot resume {folder}: {change}. Only the budget and the engine may differ")
+    return BadInput(f"cannot resume {folder}: {change}. A resume may add runs, but not change what is tested")
 
 
 def new_places(before: dict[str, str], now: dict[str, str]) -> dict[str, str]:

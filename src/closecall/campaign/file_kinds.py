@@ -24,14 +24,14 @@ def is_source(file: Path) -> bool:
     return is_code(file) or file.suffix in PARAMETERS or file.name == ".env"
 
 
-def contents(folder: Path) -> Iterator[os.DirEntry[str]]:
+def contents(folder: Path, *, is_named: bool) -> Iterator[os.DirEntry[str]]:
     """The files and folders directly in it that a stack may load."""
     try:
         with os.scandir(folder) as found:
             entries = {entry.name: entry for entry in found}
     except OSError:
         return  # what we cannot list, the stack cannot either
-    if _MARKS & entries.keys() or (folder.name in _SKIPPED_FOLDERS and "__init__.py" not in entries):
+    if _MARKS & entries.keys() or (folder.name in _SKIPPED_FOLDERS and not is_named and "__init__.py" not in entries):
         return
     for name in sorted(entries):
         if name == ".env" or not (name.startswith(".") or _NEVER_LOADED.fullmatch(name)):

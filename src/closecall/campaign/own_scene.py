@@ -103,9 +103,9 @@ def _joined(reference: str) -> type[Campaign]:
 
 
 def _stand_in(reference: str, recorded: dict[str, Any], *, changed: bool) -> type[Campaign]:
-    base = PedestrianSettings if recorded["pedestrian"] else SceneSettings
+    bases = (PedestrianSettings, Campaign) if recorded["pedestrian"] else (Campaign,)
 
-    class Absent(base, Campaign):  # type: ignore[misc,valid-type]
+    class Absent(*bases):  # type: ignore[misc]
         def input_specs(self) -> dict[str, InputSpec]:
             return {name: InputSpec(*spec) for name, spec in recorded["inputs"].items()}
 

@@ -11,11 +11,11 @@ from closecall import __version__
 from closecall.campaign.file_kinds import is_source
 from closecall.campaign.settings import Campaign
 from closecall.campaign.stack_files import StackFiles
-from closecall.errors import BadInput
+from closecall.errors import BadInput, printable
 from closecall.pedestrian.settings import PedestrianSettings
 
 MOST_BYTES = 250_000_000  # of data that merely lies near the stack. The larger files go by their size and date
-_BY_DATE = "not taken: "
+_BY_DATE, _LINK = "not taken: ", "of none: a link to "
 
 
 def tested(campaign: Campaign, stack: StackFiles | None = None) -> dict[str, Any]:
@@ -30,10 +30,11 @@ def tested(campaign: Campaign, stack: StackFiles | None = None) -> dict[str, Any
             if nearby_data[file]:
                 digests[file] = digest_of(file) if total <= MOST_BYTES else _size_and_date(file)
     files = dict.fromkeys([*campaign.files(), *stack.files])
+    hashed = {str(it): digests.get(it) or digest_of(it) for it in files if it in digests or it not in nearby_data}
     return {
         "closecall": __version__,
         "label": campaign.label,
-        "files": {str(it): digests.get(it) or digest_of(it) for it in files if it in digests or it not in nearby_data},
+        "files": hashed | {str(link): _target_of(link) for link in stack.links},
         **({} if stack.is_complete else {"files_are_incomplete": True}),
         **({"own_scene": _outline(campaign)} if ":" in campaign.scene else {}),
     }
@@ -53,6 +54,8 @@ def changed_files(recorded: dict[str, Any]) -> list[str]:
 
 
 def has_digest(path: Path, digest: str) -> bool:
+    if digest.startswith(_LINK):
+        return path.is_symlink() and digest == _target_of(path)
     return os.access(path, os.R_OK) and digest == (_size_and_date if digest.startswith(_BY_DATE) else digest_of)(path)
 
 
@@ -79,6 +82,11 @@ def digest_of(path: Path, length: int = sys.maxsize) -> str:
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}") from None
     return digest.hexdigest()
+
+
+def _target_of(link: Path) -> str:
+    """From the link's own folder, so that a move of both is no change. The target has a hash of its own."""
+    return _LINK + printable(os.path.relpath(os.path.realpath(link), link.parent))
 
 
 def _size_and_date(file: Path) -> str:

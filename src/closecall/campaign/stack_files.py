@@ -33,7 +33,9 @@ class StackFiles:
     def __init__(self, campaign: Campaign) -> None:
         self.files: list[Path] = []
         self.named: list[Path] = []
+        self.links: list[Path] = []  # one may be pointed at another of the files
         self.is_complete = True
+        self._options: set[Path] = set()
         self._campaign, self._seen = campaign, set[Path]()
         self._pending: deque[Path] = deque()
         self._nearby_data: list[Path] = []  # last in line, so that a data set cannot crowd out the code
@@ -60,7 +62,9 @@ class StackFiles:
             return
         self._name([file])
         bases = [from_start(Path()), file.parent]
-        self._name(path for text in _texts_in(options) for path in references.paths_named(text, bases))
+        named = [path for text in _texts_in(options) for path in references.paths_named(text, bases)]
+        self._options.update(named)
+        self._name(named)
 
     def _name(self, paths: Iterable[Path]) -> None:
         for path in paths:
@@ -94,11 +98,12 @@ class StackFiles:
     def _list(self, folder: Path) -> None:
         """Of the home folder and its like, only the code and parameters at the top count."""
         is_specific = _is_specific(folder)
-        for entry in contents(folder):
+        for entry in contents(folder, is_named=folder in self._options):
             path = folder / entry.name
             if not is_specific and not (is_source(path) and entry.is_file()):
                 continue
             if entry.is_symlink():
+                self.links.append(path)
                 self._add([Path(os.path.realpath(path))])
             elif entry.is_dir() or is_source(path):
                 self._add([path])

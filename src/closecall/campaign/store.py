@@ -132,15 +132,21 @@ class Store:
 
     def forget_errors(self, start: int) -> None:
         """From run `start` on. The fact `dropped_errors` counts them by cause, and `dropped_runs` lists them."""
-        dropped, earlier = Counter(self.fact("dropped_errors", {})), self.fact("dropped_runs", [])
         with self._reporting(), self._db:
             query = "SELECT run, reason, checksum FROM runs WHERE run >= ? AND errored"
             errors = list(self._db.execute(query, [start]))
-            dropped.update(cause for _, cause, _ in errors)
-            numbers = sorted({*earlier, *(run for run, _, _ in errors)})
             self._db.execute("UPDATE sums SET runs = runs - ?", [sum(checksum for _, _, checksum in errors)])
-            _write_facts(self._db, {"dropped_errors": dict(dropped.most_common()), "dropped_runs": numbers})
+            _write_facts(self._db, self._with_dropped({run: cause for run, cause, _ in errors}))
             self._db.execute("DELETE FROM runs WHERE run >= ? AND errored", [start])
+
+    def note_lost_run(self, run: int, cause: str) -> None:
+        """One that took its process down with it. A resume gives it a second chance, which must leave a trace."""
+        self.note(**self._with_dropped({run: cause}))
+
+    def _with_dropped(self, causes: dict[int, str]) -> dict[str, Any]:
+        counts = Counter(self.fact("dropped_errors", {})) + Counter(causes.values())
+        runs = sorted({*self.fact("dropped_runs", []), *causes})
+        return {"dropped_errors": dict(counts.most_common()), "dropped_runs": runs}
 
     def last_run(self, *, errors: bool = True) -> int:
         """The highest run number; -1 if there is none."""

@@ -54,7 +54,7 @@ class _StackWatch:
 
     def __init__(self, campaign: Campaign, stack: StackFiles, store: Store) -> None:
         self._campaign, self._store, self._tested = campaign, store, store.fact("tested")
-        self._known, self._named = set(map(str, stack.files)), set(stack.named)
+        self._known, self._named = set(map(str, stack.files + stack.links)), set(stack.named)
         self._stamps = {file: _stamp(file) for file in self._tested["files"] if file in self._known}
         for file in self._stamps:  # it may have changed since it was hashed, a moment ago
             if is_source(Path(file)) and not has_digest(Path(file), self._tested["files"][file]):
@@ -94,14 +94,15 @@ class _StackWatch:
         has_grown = not is_source(path) and before and path.is_file() and digest_of(path, before[0]) == digests[file]
         if is_code(path) or not (has_grown or self._has_ended or self._outcomes <= SETTLING):
             return False
-        is_likely_input = is_source(path) or path.suffix in WEIGHTS or path in self._named
+        is_likely_input = is_source(path) or path.suffix in {*WEIGHTS, ".json"} or path in self._named
         if has_grown or not is_likely_input or file in self._changed_once:
             del self._stamps[file], digests[file]
         self._changed_once.add(file)
         return True
 
     def _note_new_files(self) -> None:
-        if new := set(map(str, StackFiles(self._campaign).files)) - self._known:
+        now = StackFiles(self._campaign)
+        if new := set(map(str, now.files + now.links)) - self._known:
             self._note_outputs(new)
 
     def _note_outputs(self, files: set[str]) -> None:

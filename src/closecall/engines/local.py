@@ -59,7 +59,7 @@ class LocalEngine:
 
     def _step_through(self, single: Scenarios, perfect: bool) -> Runs:
         self._trace = Trace()
-        guard.set_activity(f"in run {single.run[0]}")
+        guard.set_activity(f"in run {single.run[0]}", int(single.run[0]))
         try:
             scenario = single.scenario(0, self._scene, perfect_perception=perfect)
             values, seconds, reason = simulate(self._scene, scenario, self._trace)

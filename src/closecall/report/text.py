@@ -88,7 +88,8 @@ def past_errors(results: Results) -> list[str]:
         numbers = ", ".join(map(str, runs[:SHOWN])) + ", …" * (len(runs) > SHOWN)
         lines.append(f"{counted(len(runs), 'run')} ({numbers}) ended only at a retry. The first try broke: {cause}")
     for cause, count in list(results.summary["dropped_errors"].items())[:SHOWN]:
-        lines.append(f"A resume dropped {counted(count, 'error')}, and let the method choose those runs anew: {cause}")
+        if cause != results.summary["stopped"]:  # which has its own line
+            lines.append(f"Dropped, for a resume to run anew: {counted(count, 'error')}: {cause}")
     return lines
 
 

@@ -70,8 +70,15 @@ class SceneSettings(Settings):
 
     def caveats(self) -> list[str]:
         """What a reader of the results must know about this set-up."""
-        racing = (
-            "A timer-driven stack whose processes run on another machine can catch a frame one tick sooner or later."
-        )
-        on_timer = any(stack.sync == "timer" for stack in self.external_stacks())
-        return [*self.simulator.caveats(), *([racing] if on_timer else [])]
+        caveats, stacks = self.simulator.caveats(), self.external_stacks()
+        if any(stack.sync == "timer" for stack in stacks):
+            caveats.append(
+                "A node on a timer can catch a frame one tick sooner or later if another timer feeds it, or if it "
+                "runs on another machine. A case near the boundary may then vary: repeat it."
+            )
+        if unused := [topic for stack in stacks for topic in stack.unused_inputs]:
+            caveats.append(
+                f"The world did not wait for a message on {', '.join(unused)}, so one from a node that waits for a GPU "
+                "or a server may have come late."
+            )
+        return caveats

@@ -68,6 +68,7 @@ def observed(case, driven, *, size=None, ticks=400):
     for tick in range(ticks):
         if size:
             world.frame.actors[:, [LENGTH, WIDTH]] = size
+        world.frame.check()  # as the tick loop does
         referee.observe(world.frame, None)
         world.step((motion.speed((tick + 1) * 0.05) - motion.speed(tick * 0.05)) / 0.05)
     return referee.values()

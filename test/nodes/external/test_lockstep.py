@@ -111,7 +111,45 @@ def test_a_node_that_dies_on_an_import_is_named_with_its_error_without_a_wait(tm
     assert "broken.py has died: ModuleNotFoundError: No module named 'no_such_model'" in said and "line 2" in said
 
 
-def test_a_node_that_is_no_part_of_the_loop_may_die_or_go_unfed(tmp_path, usual_margin):
+def test_a_crash_stops_the_campaign_though_the_stack_looks_whole(tmp_path):
+    script = f"{sys.executable} radar.py\n{PIPELINE} eyes {SIM_TIME} &\n{PIPELINE} brakes {SIM_TIME}"
+    campaign = pipeline(tmp_path / "stack", script=script)
+    (campaign.parent / "radar.py").write_text("import no_such_model\n")
+    assert "radar.py has died: ModuleNotFoundError" in margins(campaign, status=3)
+
+
+def test_a_node_that_dies_is_named_though_it_logs_to_a_file(tmp_path):
+    script = f"mkdir logs; {sys.executable} broken.py >logs/eyes.log 2>&1 &\n{PIPELINE} brakes {SIM_TIME}"
+    campaign = pipeline(tmp_path / "stack", script=script, startup_timeout=3600)
+    (campaign.parent / "broken.py").write_text("import no_such_model\n")
+    assert "broken.py has died: ModuleNotFoundError" in margins(campaign, status=3)
+
+
+def test_the_node_behind_an_unused_input_must_still_be_fed_and_alive(tmp_path, usual_margin):
+    unfed = pipeline(
+        tmp_path / "unfed", eyes="--ros-args -r ground_truth:=truth --", unused_inputs=["walkers"], timeout=2
+    )
+    assert "node eyes reads /truth, which nobody publishes" in margins(unfed, status=3)
+    assert margins(pipeline(tmp_path / "dies", eyes="--fault dies_once", unused_inputs=["walkers"])) == [usual_margin]
+    assert "the GPU is full" in str(summary(tmp_path / "dies-results")["retry_causes"])
+
+
+def test_a_node_on_wall_time_stops_the_campaign(tmp_path):
+    campaign = pipeline(tmp_path / "stack", script=f"{PIPELINE} eyes &\n{PIPELINE} brakes {SIM_TIME}", timeout=2)
+    assert "use_sim_time on node eyes is false" in margins(campaign, status=3)
+
+
+def test_a_latched_message_does_not_feed_a_volatile_subscription(tmp_path):
+    campaign = pipeline(tmp_path / "stack", "--fault latched", "--fault optional_input", startup_timeout=15)
+    assert "reads /override, and may have missed its latched message" in margins(campaign, status=3)
+
+
+def test_a_part_that_joins_after_some_runs_stops_the_campaign(tmp_path):
+    said = margins(pipeline(tmp_path / "stack", eyes="--joins-in-run 1"), runs=4, status=3)
+    assert "began to read /sensors/radar/objects only after some runs" in said
+
+
+def test_a_node_that_is_no_part_of_the_loop_may_be_missing_or_go_unfed(tmp_path, usual_margin):
     nodes = ["eyes", "brakes", f"brakes --fault optional_input {SIM_TIME} -r __ns:=/viewer --"]
     script = "".join(f"{PIPELINE} {node} {SIM_TIME} &\n" for node in nodes) + "no_such_viewer\nwait"
     assert margins(pipeline(tmp_path / "stack", script=script)) == [usual_margin]
@@ -132,7 +170,7 @@ def test_the_doctor_checks_every_nodes_clock_and_ends_nodes_that_left_their_proc
     timeout -s KILL 200 {PIPELINE} eyes & echo $! >>pids
     (setsid env -u CLOSECALL_LAUNCHER timeout -s KILL 200 {PIPELINE} brakes {SIM_TIME} & echo $! >>pids)
     wait"""
-    said = closecall("doctor", pipeline(tmp_path, script=script), status=1).stdout
+    said = closecall("doctor", pipeline(tmp_path, script=script, timeout=2), status=1).stdout
     assert "CHANGE use_sim_time on node eyes is false" in said and "ok     use_sim_time on node brakes is set" in said
     pids = [int(word) for word in (tmp_path / "pids").read_text().split()]
     assert len(pids) == 2

@@ -40,6 +40,7 @@ class Adaptive(Estimator):
         self._draw: drawing.Draw | None = None  # the last aimed batch
         self._rough = self._guided  # the odds model aims the draws
         self._surprise = 0.0  # the greatest, at a failure since the audit began
+        self._excess = np.array([0.0, 1.0])  # of failures over those that the surrogate expected, and its variance
 
     def propose(self) -> Floats:
         has_target = self._has_failures() or (self._knowledge.fitted and self.errors > 0)
@@ -67,7 +68,9 @@ class Adaptive(Estimator):
         else:
             self.count_draws(feedback, drawn)
         if trusted := bool(self._draw) and not self._rough:
-            self._surprise = max(self._surprise, self._knowledge.surprise(u[feedback.failed]))
+            before = self._knowledge.belief(u, np.zeros(len(u)))
+            self._surprise = before.score[feedback.failed].max(initial=self._surprise)
+            self._excess += (outcomes(feedback) - before.expected).sum(), before.doubt.sum()
         self._knowledge.add(u, feedback)
         self._has_stray = self._knowledge.has_stray()
         self._audit.contradicted |= self._surprise > RULED_OUT or (self._has_stray and trusted)
@@ -77,11 +80,17 @@ class Adaptive(Estimator):
         if not self._audits and final and self._has_failures() and (modelled := self._modelled()):
             return Figure(modelled, "unaudited")
         contradicted = self._audit.contradicted or self._has_stray
-        smooth = not (self._rough or self.errors or self._audit.unforeseen or self._knowledge.is_ragged())
+        is_creeping = self._excess[0] > SURE * np.sqrt(self._excess[1])  # as the boundary does towards a low step
+        smooth = not (
+            is_creeping or self._rough or self.errors or self._audit.unforeseen or self._knowledge.is_ragged()
+        )
         if not self._audit.failing or not (audit := self._audit.reading(smooth=smooth)).probability:
             return super().figure(final)._replace(contradicted=contradicted)
         # A surrogate smooths over a jump until runs expose it, so its confidence counts only once it is well tried.
         tried = self.runs >= schedule.TRIED and self._surprise < SURE
+        tried &= self._knowledge.worst_miss() < (
+            SURE if self._knowledge.has_margins else 1
+        )  # a classifier is never sure
         sharp = None if contradicted or self.retried else self._audit.reading(smooth=smooth and tried).interval
         low, high = audit.interval
         if final and smooth and sharp and audit.can_confirm and low <= (modelled := self._modelled()) <= high:

@@ -78,17 +78,17 @@ class Knowledge:
         works = broken < 0.5
         return Belief(u, weight, score, guess * works, expected * works, doubt * works, broken, nothing)
 
-    def surprise(self, failures: Floats) -> float:
-        """The most deviations by which the surrogate holds any of these points to be safe."""
-        return self.belief(failures, np.zeros(len(failures))).score.max() if len(failures) and not self.soft else 0
+    def worst_miss(self) -> float:
+        """The most deviations by which all other runs hold a failure to be safe."""
+        return self._left_out_scores()[self._failed].max(initial=0)
 
     def has_stray(self) -> bool:
         """Whether a run failed where all the other runs rule that out, or by far more than they allow."""
-        if self.soft or not self.fitted:
+        if not self.fitted:
             return False
         depth, deviation = self.surrogate.failures_left_out()
         is_outlier = self.has_margins and (depth > np.maximum(OUTLIER * deviation, JUMP)).any()
-        return bool(is_outlier or (self._left_out_scores()[self._failed] > RULED_OUT).any())
+        return bool(is_outlier or self.worst_miss() > RULED_OUT)
 
     def is_ragged(self) -> bool:
         """Whether the margin scatters. Verdicts in many inputs may show only patches of a region."""

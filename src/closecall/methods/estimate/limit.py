@@ -10,12 +10,8 @@ def is_from_release_0_1(summary: dict[str, Any]) -> bool:
 
 
 def certain_upper_end(summary: dict[str, Any]) -> float:
-    """Of release 0.1's intervals, only Monte Carlo's assumed nothing of the system, and only with no retries."""
-    if "estimate" not in summary:
-        return 1.0
-    if is_from_release_0_1(summary) and (summary["estimate"]["design"] != "monte_carlo" or summary["retried"]):
-        return 1.0
-    return summary["interval"][1]
+    """Release 0.1's intervals all rested on assumptions."""
+    return summary["interval"][1] if "outlook" in summary.get("estimate", ()) else 1.0
 
 
 def more_runs(summary: dict[str, Any], limit: float) -> int | None:

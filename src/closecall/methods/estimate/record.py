@@ -10,9 +10,11 @@ from closecall.arrays import Flags, Floats
 from closecall.methods.base import Feedback, Input, Method
 from closecall.methods.estimate.betting import Bets
 from closecall.methods.estimate.space import Space
+from closecall.methods.estimate.words import lost_mass
 from closecall.methods.surrogate import one_thread
 
 FEWEST_RUNS = 100  # on which a precision may end a study
+STREAM = 1_618_033  # or a system that draws its noise from the same seed would get the inputs' own numbers
 OUTLOOK = 20  # doublings of the runs, for which the summary forecasts the upper end
 
 
@@ -38,7 +40,7 @@ class Estimator(Method):
     def __init__(self, inputs: dict[str, Input], runs: int | None, seed: int, precision: float | None = None) -> None:
         self.space = Space(inputs)
         self.budget, self._precision = runs, precision
-        self.rng = np.random.default_rng(seed)
+        self.rng = np.random.default_rng([seed, STREAM])
         self.runs = self.failures = self.errors = self.retried = 0
         self._bets, self._sums = Bets(), np.zeros(2)  # of the weighted outcomes, if errors pass and if they fail
         self._likeliest: tuple[float, Floats] | None = None
@@ -107,6 +109,7 @@ class Estimator(Method):
                 "design": self.design,
                 "basis": figure.basis,
                 "contradicted": figure.contradicted,
+                "is_precise": self._is_precise(),
                 "assumptions": self._assumptions(),
                 "probability_if_errors_pass": figure.if_errors_pass if self.errors else None,
                 "most_likely_failure": likeliest,
@@ -124,7 +127,7 @@ class Estimator(Method):
             return False
         row = self._history[-1]
         low, high = row.get("interval_if_complete", row["interval"])
-        return high - low <= 2 * self._precision * row["probability"]
+        return bool(high - low <= 2 * self._precision * row["probability"])
 
     def _centre(self) -> Floats:
         """The most likely failure, or failing that the median of each input."""
@@ -139,8 +142,7 @@ class Estimator(Method):
         return row
 
     def _assumptions(self) -> list[str]:
-        cut_off = self.space.cut_off()
-        lost = -np.expm1(np.log1p(-np.array(list(cut_off.values()))).sum())
+        lost = lost_mass(self.space.cut_off())
         lines = [
             "The probability is per encounter drawn from the given distributions, not per hour or kilometre.",
             "It assumes that the inputs are independent of each other.",
@@ -149,12 +151,9 @@ class Estimator(Method):
             else "The ranges cut off none of the distributions' mass.",
         ]
         if self.errors:
-            lines.append(
-                f"{self.errors} runs errored or tested nothing. The probability and the upper end count them as "
-                "failures; the lower end counts them as passes."
-            )
+            lines.append(f"{self.errors} runs errored or tested nothing. Only the lower end takes such runs to pass.")
         if self.retried:
-            lines.append(f"{self.retried} runs needed a retry. The upper end counts them as failures.")
+            lines.append(f"{self.retried} runs needed a retry. Such runs count as failures in the upper end.")
         return lines
 
 

@@ -1,8 +1,10 @@
 """An estimate in sentences, the same in the terminal, the report and Python."""
 
+import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
-from closecall.methods.estimate.limit import certain_upper_end, is_from_release_0_1, more_runs
+from closecall.methods.estimate.limit import is_from_release_0_1, more_runs
 
 BASES = {
     "surrogate": "The figure is from the surrogate, which an audit with real runs confirmed.",
@@ -32,30 +34,53 @@ def headline(summary: dict[str, Any]) -> str:
     details, (low, high) = summary["estimate"], summary["interval"]
     if details["basis"] == "none":
         return "Failure probability: unknown."
-    bound = "at most " * (details["basis"] == "upper_bound")
-    figure, span = f"Failure probability: {bound}{summary['probability']:.3g}", f"{low:.3g} to {high:.3g}"
+    given = f"at most {_up(high)}" if details["basis"] == "upper_bound" else f"{summary['probability']:.3g}"
+    figure, span = f"Failure probability: {given}{_scope(summary)}", _span(low, high)
     if (low, high) == (0, 1):
         return f"{figure}, with no interval: nothing is ruled out."
     if is_from_release_0_1(summary):
         given = "every failure region has been found" if details["design"] == "adaptive" else "the budget was fixed"
         return f"{figure}. Release 0.1's 95 % interval, {span}, is not certain: it assumes that {given}."
-    certain = f"{figure}. Whatever the system, more than {high:.3g} is ruled out (95 % interval {span})."
+    certain = f"{figure}. Whatever the system, more than {_up(high)} is ruled out (95 % interval {span})."
     if likely := summary.get("interval_if_complete"):
-        return f"{certain} If every failure region has been found, it is likely {likely[0]:.3g} to {likely[1]:.3g}."
+        return f"{certain} If every failure region has been found, it is likely {_span(*likely)}."
     if details["contradicted"]:
         return f"{certain} A run has contradicted the model, so the figure may be far too low: rely on that interval."
     return certain
 
 
 def against_limit(summary: dict[str, Any], limit: float) -> str:
-    high = certain_upper_end(summary)
-    if high <= limit:
-        return f"The limit of {limit:g} is met: the certain upper end is {high:.3g}."
-    unmet = f"The limit of {limit:g} is NOT met: the certain upper end is {high:.3g}."
+    if "estimate" not in summary:
+        return f"The limit of {limit:g} is NOT met: there is no estimate yet."
     if is_from_release_0_1(summary):
-        return f"{unmet} Release 0.1 stored this estimate: run the campaign anew."
-    if summary["interval"][0] > limit:
-        return f"{unmet} Even the lower end is above the limit, so more runs will not help."
-    if more := more_runs(summary, limit):
-        return f"{unmet} About {more:,} more runs would bring it there, if they go like those so far."
-    return f"{unmet} The runs so far do not suggest that more would bring it there."
+        return f"The limit of {limit:g} is NOT met: release 0.1 gave no certain upper end. Run the campaign anew."
+    (low, high), more = summary["interval"], more_runs(summary, limit)
+    verdict = f"The limit of {limit:g} is {'met' if more == 0 else 'NOT met'}{_scope(summary)}"
+    verdict += f": with 97.5 % confidence, for any system, the probability is at most {_up(high)}."
+    if more == 0:
+        return verdict
+    if low > limit:
+        return f"{verdict} Even the lower end is above the limit, so more runs will not help."
+    if not more:
+        return f"{verdict} The runs so far do not suggest that more would meet it."
+    total = more + summary["estimate"]["history"][-1]["runs"]
+    how = " Resume with no precision, which stopped it." * summary["estimate"]["is_precise"]
+    return f"{verdict} About {more:,} more runs, {total:,} in all, would meet it, if they go like these.{how}"
+
+
+def lost_mass(cut_off: dict[str, float]) -> float:
+    return -math.expm1(sum(math.log1p(-share) for share in cut_off.values()))
+
+
+def _scope(summary: dict[str, Any]) -> str:
+    lost = lost_mass(summary["estimate"]["mass_cut_off"])
+    return f" within the ranges ({100 * (1 - lost):.3g} % of the traffic)" if lost >= 0.001 else ""
+
+
+def _span(low: float, high: float) -> str:
+    return f"{float(Context(3, ROUND_FLOOR).create_decimal(str(low))):g} to {_up(high)}"
+
+
+def _up(bound: float) -> str:
+    """A quoted bound must not be below the true one."""
+    return f"{float(Context(3, ROUND_CEILING).create_decimal(str(bound))):g}"

@@ -43,6 +43,4 @@ def _findings(node: Node, campaign: Campaign, recorded: list[str]) -> Iterator[t
             yield False, "use_sim_time could not be checked on a node that does not tell its name"
         elif wiring.uses_sim_time(publisher):
             yield True, f"use_sim_time on {name_of(publisher)} is set"
-        else:
-            advice = "start it with --ros-args -p use_sim_time:=true"
-            yield False, f"use_sim_time on {name_of(publisher)} is false: {advice}"
+    yield from ((False, fault.sentence) for fault in wiring.nodes_on_wall_time())

@@ -13,6 +13,8 @@ from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
 
+from rclpy.qos import DurabilityPolicy
+
 from closecall.errors import RunError, Unavailable
 from closecall.nodes.external.activity import Activity
 from closecall.nodes.external.startup import Startup
@@ -64,6 +66,10 @@ class _Topic:
         self.silent_ticks, self.count = 0 if self.count else self.silent_ticks + 1, 0
 
 
+def _is_latched(endpoint: Endpoint) -> bool:
+    return endpoint.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL
+
+
 class Lockstep:
     """The simulator's node calls `after_clock` and `after_frame` at each tick of a run, its warm-up included."""
 
@@ -75,6 +81,8 @@ class Lockstep:
         self._inner: dict[str, _Topic] = {}
         self._phase, self._last_run_ended, self._starts = _Phase.STARTING, False, 0
         self._waits_for_idle = False
+        self._late_inputs: set[str] = set()  # which the stack began to read only after it seemed whole
+        self._has_ended_a_run, self._spoilt = False, ""
 
     @property
     def is_ready(self) -> bool:
@@ -83,13 +91,17 @@ class Lockstep:
     def begin_run(self) -> None:
         """What was learnt holds only for the same processes, and only if they finished their last tick."""
         wiring = self._look()
+        if self._last_run_ended and wiring.subscription_ids() > self._wiring.subscription_ids():
+            self._new_inputs(wiring)
+        if self._spoilt:
+            raise Unavailable(self._spoilt)
         is_same = self._last_run_ended and wiring.subscription_ids() == self._wiring.subscription_ids()
         if not is_same or self._activity.has_lost_a_process():
             for topic in self._topics.values():
                 topic.inbox.close()
             self._phase, self._topics, self._inner = _Phase.STARTING, {}, {}
             self._startup, self._began = Startup(self._worker.folder), time.monotonic()
-            self._starts += 1
+            self._starts, self._has_ended_a_run = self._starts + 1, False
             self._adopt(wiring)
         self._last_run_ended = False
         for topic in self._topics.values():
@@ -97,7 +109,7 @@ class Lockstep:
 
     def after_clock(self, frame: Frame) -> None:
         if frame.last:  # the last moment at which the run can still become an error
-            self._refuse_new_wiring()
+            self._refuse_changed_stack()
         if self._phase is _Phase.LEARNING or (self.is_ready and self._waits_for_idle):
             self._await_idle()
         if self._phase is _Phase.LEARNING and self._listen():
@@ -113,6 +125,7 @@ class Lockstep:
         for topic in self._topics.values():
             topic.end_tick()
         self._last_run_ended = frame.last
+        self._has_ended_a_run |= frame.last
 
     def _await_start(self, frame: Frame) -> None:
         """The world goes on meanwhile, slowly, since a node may need frames or the clock to finish its start."""
@@ -121,7 +134,8 @@ class Lockstep:
         if not self._wait(self._is_whole, TICK):
             self._give_up_if_hopeless()
         elif frame.tick == -1:
-            if unread := self._worker.campaign.unread_settings(self._wiring.read_from_us()):
+            self._refuse_crash()
+            if unread := self._worker.campaign.unread_settings(self._wiring.read_by_anyone()):
                 raise Unavailable("; ".join(unread))
             self._drain_queues()
             self._activity = Activity(self._worker.node.context.get_domain_id())
@@ -132,14 +146,19 @@ class Lockstep:
     def _is_whole(self) -> bool:
         self._listen()
         has_answered = all(it in self._topics and self._topics[it].has_spoken for it in self._wiring.outputs)
-        return has_answered and not self._faults and all(topic.has_spoken for topic in self._inner.values())
+        # A node may answer before it subscribes, as while it loads a model.
+        may_yet_subscribe = not self._wiring.reads_the_world() and time.monotonic() - self._began < self._timeout
+        return (
+            has_answered
+            and not may_yet_subscribe
+            and not self._faults
+            and all(topic.has_spoken for topic in self._inner.values())
+        )
 
     def _give_up_if_hopeless(self) -> None:
         """An output that stays silent for no cause seen here is left to its adapter, which knows more of it."""
         faults = self._faults or [
-            Fault(f"{name_of(self._wiring.inputs[name][0])} reads {name}, on which nothing is sent", True)
-            for name, topic in reversed(self._inner.items())
-            if not topic.has_spoken
+            self._silence_of(name) for name, topic in reversed(self._inner.items()) if not topic.has_spoken
         ]
         if not faults:
             return
@@ -151,6 +170,13 @@ class Lockstep:
             longer = "timeout" if is_final else "startup_timeout"
             advice = f"{HOW_TO_EXCUSE}, or raise `{longer}` for a node that starts late"
             raise Unavailable(". ".join(filter(None, [self._startup.last_error(), causes, advice])))
+
+    def _silence_of(self, topic: str) -> Fault:
+        reader = self._wiring.inputs[topic][0]
+        if all(map(_is_latched, self._wiring.inner_topics()[topic])) and not self._reads_latched(topic):
+            advice = "make the subscription transient-local"
+            return Fault(f"{name_of(reader)} reads {topic}, and may have missed its latched message: {advice}", True)
+        return Fault(f"{name_of(reader)} reads {topic}, on which nothing is sent", True)
 
     def _drain_queues(self) -> None:
         """A slow node is still at work on the frames that came while the others started."""
@@ -173,6 +199,9 @@ class Lockstep:
         self._learnt_ticks += 1
         if frame.tick == -1:
             self._phase, self._has_missed = _Phase.LEARNING if self._has_missed else _Phase.LOCKED, False
+            if (wiring := self._look()).due_inputs() - self._wiring.due_inputs():
+                self._phase = _Phase.STARTING
+                self._adopt(wiring)
 
     def _give_time(self, topics: list[_Topic]) -> None:
         """For topics that may or may not answer at this tick."""
@@ -209,13 +238,34 @@ class Lockstep:
         while not self._worker.wait_for(self._activity.is_idle, seconds=self._timeout, every=IDLE_POLL):
             self._activity.ignore_the_restless()
 
-    def _refuse_new_wiring(self) -> None:
+    def _refuse_changed_stack(self) -> None:
         """Discovery never says that it is complete, so each run ends with another look."""
         wiring = self._look()
         causes = [fault.sentence for fault in wiring.faults()]
-        causes += [f"it began to read {it}" for it in wiring.inner_topics().keys() - self._wiring.inputs.keys()]
+        causes += [f"it began to read {topic}" for topic in self._new_inputs(wiring)]
+        if self._spoilt:
+            raise Unavailable(self._spoilt)
         if causes:
             raise RunError(f"the stack's wiring changed during the run: {'; '.join(causes)}")
+        if crash := self._startup.new_crash():
+            raise RunError(crash)
+
+    def _refuse_crash(self) -> None:
+        """The stack may look whole without that node, as when another publishes on the same topic."""
+        self._startup.note_programs()
+        if crash := self._startup.new_crash():
+            raise Unavailable(f"{crash}. If it plays no part in the test, do not start it")
+
+    def _new_inputs(self, wiring: Wiring) -> list[str]:
+        """A later start waits for them. Runs that have ended without them cannot be taken back."""
+        new = sorted(wiring.due_inputs() - self._wiring.due_inputs())
+        self._late_inputs.update(new)
+        if new and self._has_ended_a_run:
+            self._spoilt = (
+                f"the stack began to read {new[0]} only after some runs, which therefore tested a part of it. "
+                "Have it publish its output only once all its nodes are up, and start anew"
+            )
+        return new
 
     def _look(self) -> Wiring:
         self._looked = time.monotonic()
@@ -224,7 +274,9 @@ class Lockstep:
     def _adopt(self, wiring: Wiring) -> None:
         # A killed stack's publishers linger in the graph beside those of its next start.
         self._wiring = wiring
-        self._faults = wiring.faults() + (wiring.doubled_outputs() if self._starts == 1 else [])
+        self._faults = wiring.faults() + wiring.nodes_on_wall_time()
+        self._faults += wiring.doubled_outputs() if self._starts == 1 else []
+        self._faults += [Fault(f"nobody reads {it} any more", True) for it in self._late_inputs - wiring.inputs.keys()]
         inner = wiring.inner_topics()
         for name, writers in (wiring.outputs | inner).items():
             if writers and name not in self._topics:
@@ -233,8 +285,12 @@ class Lockstep:
         self._inner = {name: self._topics[name] for name in inner if name in self._topics}
 
     def _subscribe(self, topic: str, writers: list[Endpoint]) -> Inbox:
-        kind, qos = message_class(writers[0].topic_type), qos_to_hear(writers, depth=10, latched=True)
-        return Inbox(self._worker.node, kind, topic, qos, raw=True)
+        qos = qos_to_hear(writers, depth=10, latched=self._reads_latched(topic))
+        return Inbox(self._worker.node, message_class(writers[0].topic_type), topic, qos, raw=True)
+
+    def _reads_latched(self, topic: str) -> bool:
+        """We must not hear an old message that the stack's own subscription never gets."""
+        return all(map(_is_latched, self._wiring.inputs.get(topic, ())))
 
     def _listen(self) -> int:
         return sum(topic.listen() for topic in self._topics.values())

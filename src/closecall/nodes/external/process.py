@@ -56,9 +56,9 @@ class Process:
         return self._status
 
 
-def printed_since_start(log: Path) -> str:
+def printed_since_start(log: Path, most_bytes: int = LOG_TAIL) -> str:
     """What a command has printed since it was last started."""
     with log.open("a+b") as file:
-        file.seek(max(file.tell() - LOG_TAIL, 0))
+        file.seek(max(file.tell() - min(most_bytes, LOG_TAIL), 0))
         _, banner, text = file.read().decode(errors="replace").rpartition(reaper.BANNER)
     return text.partition("\n")[2] if banner else text

@@ -6,6 +6,7 @@ Only a node's parent learns its exit status, and that is usually the user's scri
 import os
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from operator import itemgetter
@@ -27,13 +28,20 @@ _TRACEBACK = re.compile(
     r"(?:(?P=prefix)  .*\n)+(?P=prefix)(?P<error>\S.*)",
     re.MULTILINE,
 )
-# What launch, `ros2 run`, the loader, the shell, Python and the C++ runtime print for a process that has ended.
-_LAST_WORDS = re.compile(
-    r"^.*(process has died|\[ros2run\]|error while loading shared libraries|: (command )?not found$|can't open file"
-    r"|python[\d.]*: No module named|^SyntaxError|^IndentationError|Segmentation fault|Aborted|Killed +\S"
-    r"|terminate called|: line \d+: .*(No such file or directory|Permission denied)$).*$",
+# What launch, `ros2 run`, the loader, the shell, Python and the C++ runtime print for a process that has crashed.
+_CRASH = re.compile(
+    r"^.*(process has died \[pid|\[ros2run\]: |error while loading shared libraries|terminate called "
+    r"|python[\d.]*: (No module named|can't open file)|(^|line \d+: +\d+ )(Segmentation fault|Aborted|Killed)( |$)).*$",
     re.MULTILINE,
 )
+# These may explain a stack that has failed, but a script can also go on soundly after them.
+_NOT_STARTED = re.compile(
+    r"^.*(: (command )?not found$|^SyntaxError|^IndentationError"
+    r"|: line \d+: .*(No such file or directory|Permission denied)$).*$",
+    re.MULTILINE,
+)
+TIME_TO_DIE = 1.0  # s from a traceback until its process has gone, if it was fatal
+OVERLAP = 20_000  # bytes of a log that are read again, so that no traceback is cut in two
 
 
 class Startup:
@@ -41,6 +49,8 @@ class Startup:
         self._logs = logs.folder_in(results).resolve()
         self._looked = self._loaded = time.monotonic()
         self._cpu_seconds: dict[int, float] = {}
+        self._sizes: dict[Path, int] = {}
+        self._programs_when_whole: Counter[str] = Counter()
 
     def seconds_settled(self) -> float:
         """For how long no process has started, been loading or been held back by `sleep`. 0 if we started none."""
@@ -67,31 +77,73 @@ class Startup:
         """For a stack that has failed: the likeliest cause in its log, if there is one."""
         return max(self._errors(), key=itemgetter(0), default=(False, ""))[1]
 
-    def _errors(self) -> Iterator[tuple[bool, str]]:
-        """Each in words, after whether it is known to have ended a process. Of chained exceptions the last is first."""
-        running = {Path(word).name for it in self._processes() for word in it["cmdline"] or ()}
+    def note_programs(self) -> None:
+        """Several nodes may run one script, so the death of one shows only in their number."""
+        self._programs_when_whole = self._programs()
+
+    def new_crash(self) -> str:
+        """The crash of any process of the stack, if its log has shown one since the last call."""
         for log in self._logs.glob(f"*{LOG_SUFFIX}"):
-            text = printed_since_start(log)
-            for found in reversed(list(_TRACEBACK.finditer(text))):
-                if places := re.findall(r'File "([^"<]*)", line (\d+)', found[0]):
-                    script, (file, line) = Path(places[0][0]).name, places[-1]
-                    is_death = not _is_running(found[0], running)
-                    verb = "has died" if is_death else "printed"
-                    yield is_death, f"{script} {verb}: {found['error']} ({file}, line {line})"
-            if words := _LAST_WORDS.search(text):
+            read, self._sizes[log] = self._sizes.get(log, 0), log.stat().st_size
+            if "Traceback" in printed_since_start(log, self._sizes[log] - read):
+                time.sleep(TIME_TO_DIE)
+            text = printed_since_start(log, self._sizes[log] - read + OVERLAP)
+            if crash := next((sentence for is_death, sentence in self._errors_in(text) if is_death), ""):
+                return crash
+        return ""
+
+    def _errors(self) -> Iterator[tuple[bool, str]]:
+        """Each in words, after whether it is known to have ended a process."""
+        for log in self._logs.glob(f"*{LOG_SUFFIX}"):
+            yield from self._errors_in(text := printed_since_start(log))
+            if words := _NOT_STARTED.search(text):
                 yield True, f"a process of the stack has died: {words[0].strip()[:500]}"
+        for ending in self._endings_of_own_logs():
+            yield from self._errors_in(ending)
+
+    def _errors_in(self, text: str) -> Iterator[tuple[bool, str]]:
+        """Of chained exceptions the last is first."""
+        tracebacks = list(_TRACEBACK.finditer(text)) if "Traceback" in text else []
+        programs = self._programs() if tracebacks else Counter()
+        running = {name for name, count in programs.items() if count >= self._programs_when_whole[name]}
+        for found in reversed(tracebacks):
+            if places := re.findall(r'File "([^"<]*)", line (\d+)', found[0]):
+                script, (file, line) = Path(places[0][0]).name, places[-1]
+                is_death = not _is_running(found[0], running)
+                verb = "has died" if is_death else "printed"
+                yield is_death, f"{script} {verb}: {found['error']} ({file}, line {line})"
+        if words := _CRASH.search(text):
+            yield True, f"a process of the stack has died: {words[0].strip()[:500]}"
+
+    def _endings_of_own_logs(self) -> Iterator[str]:
+        """A script may send a node's output to a file. Only a traceback at its very end is surely of this start."""
+        for process in self._reapers():
+            with suppress(psutil.Error, OSError):
+                folder = Path(process.cwd())
+                for log in *folder.glob("*.log"), *folder.glob("log*/*.log"):
+                    if log.stat().st_mtime > process.create_time():
+                        text = printed_since_start(log, OVERLAP).rstrip()
+                        yield from (it[0] for it in _TRACEBACK.finditer(text) if it.end() == len(text))
+
+    def _programs(self) -> Counter[str]:
+        return Counter(Path(word).name for it in self._processes() for word in it["cmdline"] or ())
 
     def _processes(self) -> list[dict]:
-        """The descendants of the reapers that write our stacks' logs."""
         found = []
+        for process in self._reapers():
+            with suppress(psutil.Error):
+                found += [
+                    it.as_dict(["pid", "name", "status", "cmdline", "cpu_times"]) for it in process.children(True)
+                ]
+        return [it for it in found if it["cpu_times"]]
+
+    def _reapers(self) -> Iterator[psutil.Process]:
+        """Those that write our stacks' logs."""
         for process in psutil.Process(int(os.environ.get("CLOSECALL_LAUNCHER", os.getppid()))).children(recursive=True):
             with suppress(psutil.Error):
                 words = process.cmdline()
                 if reaper.__file__ in words and any(it.endswith(LOG_SUFFIX) and str(self._logs) in it for it in words):
-                    found += [
-                        it.as_dict(["pid", "name", "status", "cmdline", "cpu_times"]) for it in process.children(True)
-                    ]
-        return [it for it in found if it["cpu_times"]]
+                    yield process
 
 
 def _is_running(traceback: str, running: set[str]) -> bool:
@@ -100,5 +152,7 @@ def _is_running(traceback: str, running: set[str]) -> bool:
     if first is None:
         return True  # it was caught within a function, or it ended only a thread
     program = Path(first[1])
+    if "-packages/" in first[1] and program.stem != "__main__":
+        return True  # a library caught it as it was imported
     module = program.parent.name if program.stem == "__main__" else program.stem
     return program.name in running or any(word.rpartition(".")[2] == module for word in running)

@@ -38,7 +38,9 @@ class Wiring:
         self.outputs: dict[str, list[Endpoint]] = {topic: self._writers.get(topic, []) for topic in outputs}
         self.inputs: dict[str, list[Endpoint]] = defaultdict(list)  # the stack's subscriptions, by topic
         self.nodes: list[Endpoint] = []  # a publisher of each, from the outputs upstream
-        self._follow_upstream()
+        self._follow_upstream(whole_processes=False)
+        if not self.reads_the_world():  # another node of its process may hand it the data in memory
+            self._follow_upstream(whole_processes=True)
 
     def inner_topics(self) -> dict[str, list[Endpoint]]:
         """Those on which the stack's nodes feed each other, with their publishers."""
@@ -50,6 +52,17 @@ class Wiring:
     def read_from_us(self) -> set[str]:
         """Our topics to which the stack subscribes, by their names before any remapping."""
         return {topic for topic in self._offered() if self._node.resolve_topic_name(topic) in self.inputs}
+
+    def read_by_anyone(self) -> set[str]:
+        """As `read_from_us`, for any node of the user's: the stack may ask that node through a service."""
+        readers = {topic: self._readers.get(self._node.resolve_topic_name(topic), ()) for topic in self._offered()}
+        return {topic for topic in readers if any(_participant(it) not in self._ours for it in readers[topic])}
+
+    def reads_the_world(self) -> bool:
+        return bool(self.read_from_us() - {graph.CLOCK, graph.TF})
+
+    def due_inputs(self) -> set[str]:
+        return set(filter(self._is_due, self.inputs))
 
     def input_rate(self) -> float:
         """Of the slowest input. A slower sensor that the stack ignores would let the world run ahead of it."""
@@ -63,6 +76,11 @@ class Wiring:
         """Its node then subscribes to the clock, which shows on any middleware and needs no answer from the node."""
         return any(_same_node(publisher, reader) for reader in self.inputs.get(graph.CLOCK, ()))
 
+    def needs_a_clock(self, publisher: Endpoint) -> bool:
+        """A node that reads nothing, such as one that sends a map, has no delay or hold to time."""
+        readers = (it for topic, readers in self.inputs.items() if _carries_data(topic) for it in readers)
+        return any(_same_node(publisher, reader) for reader in readers)
+
     def subscription_ids(self) -> set[bytes]:
         """They differ once a node has joined the stack or has been started again."""
         return {bytes(reader.endpoint_gid) for readers in self.inputs.values() for reader in readers}
@@ -72,6 +90,14 @@ class Wiring:
         pairs = [(topic, it) for topic, readers in self.inputs.items() if self._is_due(topic) for it in readers]
         return list(dict.fromkeys(filter(None, (self._fault(*pair) for pair in reversed(pairs)))))
 
+    def nodes_on_wall_time(self) -> list[Fault]:
+        """Such a node's holds and timeouts would last as long as the machine's speed makes them."""
+        return [
+            Fault(f"use_sim_time on {name_of(it)} is false: start it with --ros-args -p use_sim_time:=true")
+            for it in self.nodes
+            if it.node_name != UNKNOWN_NAME and self.needs_a_clock(it) and not self.uses_sim_time(it)
+        ]
+
     def doubled_outputs(self) -> list[Fault]:
         return [
             Fault(f"{topic} has {len(writers)} publishers, whose answers would mix: start the stack once")
@@ -79,7 +105,9 @@ class Wiring:
             if len(writers) > 1
         ]
 
-    def _follow_upstream(self) -> None:
+    def _follow_upstream(self, *, whole_processes: bool) -> None:
+        self.inputs.clear()
+        self.nodes.clear()
         by_participant = defaultdict(list)
         for topic, readers in self._readers.items():
             for reader in readers:
@@ -90,17 +118,21 @@ class Wiring:
                 continue
             self.nodes.append(writer)
             for topic, reader in by_participant[_participant(writer)]:
-                if _same_node(writer, reader) or topic == graph.TF:  # a tf listener makes a node of its own
+                # A tf listener makes a node of its own.
+                if whole_processes or _same_node(writer, reader) or topic == graph.TF:
                     self.inputs[topic].append(reader)
-                    pending += self._writers[topic] if self._is_inner(topic) else []
+                    pending += self._writers[topic] if self._comes_from_the_stack(topic) else []
 
     def _is_due(self, topic: str) -> bool:
-        """Hidden topics, such as an action's feedback, carry messages only on request."""
-        return topic not in _NEVER_DUE and topic not in self._unused and "/_" not in topic
+        return _carries_data(topic) and topic not in self._unused
 
     def _is_inner(self, topic: str) -> bool:
+        return self._is_due(topic) and self._comes_from_the_stack(topic)
+
+    def _comes_from_the_stack(self, topic: str) -> bool:
+        """Also one under `unused_inputs`: it may stay silent, but its publisher must still be fed."""
         writers = self._writers[topic]
-        return self._is_due(topic) and bool(writers) and not any(_participant(it) in self._ours for it in writers)
+        return _carries_data(topic) and bool(writers) and not any(_participant(it) in self._ours for it in writers)
 
     def _fault(self, topic: str, reader: Endpoint) -> Fault | None:
         writers, who = self._writers[topic], f"{name_of(reader)} reads {topic}"
@@ -135,6 +167,11 @@ class Wiring:
 
 def name_of(endpoint: Endpoint) -> str:
     return "a node" if endpoint.node_name == UNKNOWN_NAME else f"node {endpoint.node_name}"
+
+
+def _carries_data(topic: str) -> bool:
+    """Hidden topics, such as an action's feedback, carry messages only on request."""
+    return topic not in _NEVER_DUE and "/_" not in topic
 
 
 def _participant(endpoint: Endpoint) -> bytes:
