@@ -25,6 +25,7 @@ from closecall.scene.base import Frame
 from closecall.scene.clock import TICK, TICK_RATE
 
 LOOK_EVERY = 0.25  # wall s between looks at the graph of a stack that is starting
+DISCOVERY = 4.0  # wall s; Fast DDS announces a process every 3 s
 IDLE_POLL = 0.0003  # wall s
 # While learning, a topic is not due at a tick if it stays silent for this many wall seconds and the stack is idle.
 # A node that waits for a GPU or a server looks idle too, so a topic gets longer until its pace is known.
@@ -77,6 +78,8 @@ class Lockstep:
         self._worker, stacks = worker, worker.campaign.external_stacks()
         self._timeout = max(stack.timeout for stack in stacks)
         self._startup_timeout = max(stack.startup_timeout for stack in stacks)
+        self._has_unused_inputs = any(stack.unused_inputs for stack in stacks)
+        self._subscriptions: set[bytes] = set()
         self._topics: dict[str, _Topic] = {}
         self._inner: dict[str, _Topic] = {}
         self._phase, self._last_run_ended, self._starts = _Phase.STARTING, False, 0
@@ -148,6 +151,8 @@ class Lockstep:
         has_answered = all(it in self._topics and self._topics[it].has_spoken for it in self._wiring.outputs)
         # A node may answer before it subscribes, as while it loads a model.
         may_yet_subscribe = not self._wiring.reads_the_world() and time.monotonic() - self._began < self._timeout
+        # No message proves that the node behind an unused input is up and connected, so discovery gets its time.
+        may_yet_subscribe |= self._has_unused_inputs and time.monotonic() - self._rewired < DISCOVERY
         return (
             has_answered
             and not may_yet_subscribe
@@ -169,6 +174,7 @@ class Lockstep:
         if is_final or time.monotonic() - self._began > self._startup_timeout:
             longer = "timeout" if is_final else "startup_timeout"
             advice = f"{HOW_TO_EXCUSE}, or raise `{longer}` for a node that starts late"
+            advice *= any(fault.is_of_an_input for fault in faults)
             raise Unavailable(". ".join(filter(None, [self._startup.last_error(), causes, advice])))
 
     def _silence_of(self, topic: str) -> Fault:
@@ -272,9 +278,11 @@ class Lockstep:
         return Wiring(self._worker.node, self._worker.campaign)
 
     def _adopt(self, wiring: Wiring) -> None:
-        # A killed stack's publishers linger in the graph beside those of its next start.
+        if wiring.subscription_ids() != self._subscriptions or not self._subscriptions:
+            self._subscriptions, self._rewired = wiring.subscription_ids(), time.monotonic()
         self._wiring = wiring
         self._faults = wiring.faults() + wiring.nodes_on_wall_time()
+        # A killed stack's publishers linger in the graph beside those of its next start.
         self._faults += wiring.doubled_outputs() if self._starts == 1 else []
         self._faults += [Fault(f"nobody reads {it} any more", True) for it in self._late_inputs - wiring.inputs.keys()]
         inner = wiring.inner_topics()

@@ -21,6 +21,7 @@ _IMAGES = ("/Image", "/CompressedImage", "/CameraInfo")
 class Fault:
     sentence: str
     may_mend_itself: bool = False  # as when the publisher is a node that has yet to start
+    is_of_an_input: bool = True
 
 
 class Wiring:
@@ -93,14 +94,20 @@ class Wiring:
     def nodes_on_wall_time(self) -> list[Fault]:
         """Such a node's holds and timeouts would last as long as the machine's speed makes them."""
         return [
-            Fault(f"use_sim_time on {name_of(it)} is false: start it with --ros-args -p use_sim_time:=true")
+            Fault(
+                f"use_sim_time on {name_of(it)} is false: start it with --ros-args -p use_sim_time:=true",
+                is_of_an_input=False,
+            )
             for it in self.nodes
             if it.node_name != UNKNOWN_NAME and self.needs_a_clock(it) and not self.uses_sim_time(it)
         ]
 
     def doubled_outputs(self) -> list[Fault]:
         return [
-            Fault(f"{topic} has {len(writers)} publishers, whose answers would mix: start the stack once")
+            Fault(
+                f"{topic} has {len(writers)} publishers, whose answers would mix: start the stack once",
+                is_of_an_input=False,
+            )
             for topic, writers in self.outputs.items()
             if len(writers) > 1
         ]
