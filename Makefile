@@ -15,8 +15,9 @@ endif
 run: install
 	$(BIN)/closecall run $(CAMPAIGN) $(ARGS)
 
+# Three at a time on two cores, since many tests wait for a deadline.
 test: install
-	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -121,7 +121,14 @@ def test_a_blueprint_cannot_make_the_scene_easier(tmp_path, body, words):
 def test_a_stack_gets_the_simulators_own_sensors_with_y_to_the_left(simulator, tmp_path):
     stack = {
         **{"name": "external", "topic": "found", "type": "geometry_msgs/PoseArray", "latency": 0.1},
-        "command": ["python", str(ROOT / "test/stacks/sensor_stack.py"), str(tmp_path / "notes.json")],
+        "command": [
+            "python",
+            str(ROOT / "test/stacks/sensor_stack.py"),
+            str(tmp_path / "notes.json"),
+            "--ros-args",
+            "-p",
+            "use_sim_time:=true",
+        ],
     }
     sensors = {
         "radar": {"rate": 10},

@@ -132,7 +132,9 @@ def test_a_car_that_strays_into_a_parked_one_is_no_pass(bus):
 @needs_data
 def test_the_relay_to_carla_hits_a_parked_car_in_the_lane(tmp_path):
     (tmp_path / "blocked.py").write_text(
-        SOURCE.format(x=12, y=0.5, heading=0).replace("12, width=2.5, height=3", "4.4, width=1.8, height=1.5")
+        SOURCE.format(x=12, y=0.5, heading=0, width=1.8).replace(
+            "12, width=1.8, height=3", "4.4, width=1.8, height=1.5"
+        )
     )
     place, sets = Place("carla"), (f"scene={tmp_path}/blocked.py:Blocked", "detector=mock", "brakes=none")
     run_table("carla", tmp_path, [WALKS_AWAY], *sets, *place.restarting(), env=place.env)

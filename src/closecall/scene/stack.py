@@ -29,6 +29,7 @@ Folder = Annotated[str, AfterValidator(lambda text, info: str(locate(text, info)
 
 class ExternalStack(Settings):
     types: ClassVar[tuple[str, ...]]
+    needs_sim_time: ClassVar[bool] = True
 
     name: Literal["external"]
     topic: Topic

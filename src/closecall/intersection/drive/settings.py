@@ -48,6 +48,8 @@ def _unless_asked_for(limit: float) -> Callable[[dict[str, Any]], float]:
 class Planner(ExternalControl):
     """The user's node. By default the car answers its commands at once."""
 
+    needs_sim_time = False  # each message of the traffic tells it the time
+
     topic: Topic = "command"
     type: str = "geometry_msgs/msg/AccelStamped"
     rate: Rate | None = Field(TICK_RATE, description="Outputs a second")

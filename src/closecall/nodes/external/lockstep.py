@@ -78,6 +78,7 @@ class Lockstep:
         self._worker, stacks = worker, worker.campaign.external_stacks()
         self._timeout = max(stack.timeout for stack in stacks)
         self._startup_timeout = max(stack.startup_timeout for stack in stacks)
+        self._needs_sim_time = any(stack.needs_sim_time for stack in stacks)
         self._has_unused_inputs = any(stack.unused_inputs for stack in stacks)
         self._subscriptions: set[bytes] = set()
         self._topics: dict[str, _Topic] = {}
@@ -281,7 +282,7 @@ class Lockstep:
         if wiring.subscription_ids() != self._subscriptions or not self._subscriptions:
             self._subscriptions, self._rewired = wiring.subscription_ids(), time.monotonic()
         self._wiring = wiring
-        self._faults = wiring.faults() + wiring.nodes_on_wall_time()
+        self._faults = wiring.faults() + (wiring.nodes_on_wall_time() if self._needs_sim_time else [])
         # A killed stack's publishers linger in the graph beside those of its next start.
         self._faults += wiring.doubled_outputs() if self._starts == 1 else []
         self._faults += [Fault(f"nobody reads {it} any more", True) for it in self._late_inputs - wiring.inputs.keys()]
