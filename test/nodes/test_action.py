@@ -24,7 +24,7 @@ class KeepsAFile(Camera):
         import pathlib, time
 
         super().__init__()
-        pathlib.Path(__file__).with_name("state.json").write_text(str(time.time_ns()))
+        pathlib.Path(__file__).with_name("state.txt").write_text(str(time.time_ns()))
 """
 
 
@@ -32,7 +32,7 @@ class KeepsAFile(Camera):
 def client(tmp_path_factory):
     results = tmp_path_factory.mktemp("served")
     (plugins := results / "plugins.py").write_text((ROOT / "test/stacks/plugins.py").read_text() + KEEPS_A_FILE)
-    (results / "state.json").write_text("0")
+    (results / "state.txt").write_text("0")
     campaign = campaign_of("engine.name=ros", "detector.name=python", f"detector.class={plugins}:KeepsAFile")
     (folder := results / ".graph").mkdir()
     (folder / "campaign.yaml").write_text(as_yaml(campaign.resolved()))
