@@ -56,6 +56,8 @@ def _worth_repeating(comparison: Comparison) -> Runs:
     before, after = comparison.before, comparison.after
     exhausted = after.counts >= MANY_PAIRS
     may_repeat = (after.errors + after.untested == 0) & ~exhausted
+    # A case that mostly passes stays unconfirmed for what the other cases did, which its own repeats cannot change.
+    may_repeat &= (comparison.changes != Change.UNCONFIRMED) | (after.result != "pass")
 
     def cases(*changes: Change) -> Ints:
         """The greatest change first, since that is the soonest confirmed."""
@@ -63,8 +65,6 @@ def _worth_repeating(comparison: Comparison) -> Runs:
         gaps = before.margin.gap_to(after.margin), before.impact.gap_to(after.impact)
         return found[np.lexsort([-gap[found] for gap in gaps])]
 
-    # A case that mostly passes stays unconfirmed for what the other cases did, which its own repeats cannot change.
-    may_repeat &= (comparison.changes != Change.UNCONFIRMED) | (after.result != "pass")
     unconfirmed = cases(Change.UNCONFIRMED)
     if not (before.varies or after.varies) and after.repeated < STEADY_AFTER:
         # Does it repeat itself? A stack that mostly fails by chance gives itself away in the cases that improved.

@@ -34,6 +34,11 @@ def qos_of(topic: str, *, reading: bool) -> QoSProfile:
     return QoSProfile(depth=10 if topic == graph.LIDAR and not reading else STREAM_DEPTH)
 
 
+def is_latched(endpoint: Any) -> bool:
+    """Of another's publisher or subscription, as the graph describes it."""
+    return endpoint.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL
+
+
 def qos_to_hear(writers: Sequence[Any], depth: int, *, latched: bool = False) -> QoSProfile:
     """For another's topic: reliable if all its writers are, since a reliable reader never hears a best-effort one.
 
@@ -41,7 +46,7 @@ def qos_to_hear(writers: Sequence[Any], depth: int, *, latched: bool = False) ->
     """
     offers = [writer.qos_profile for writer in writers]
     lossy = any(it.reliability == ReliabilityPolicy.BEST_EFFORT for it in offers)
-    kept = latched and all(it.durability == DurabilityPolicy.TRANSIENT_LOCAL for it in offers)
+    kept = latched and all(map(is_latched, writers))
     return QoSProfile(
         depth=depth,
         reliability=ReliabilityPolicy.BEST_EFFORT if lossy else ReliabilityPolicy.RELIABLE,

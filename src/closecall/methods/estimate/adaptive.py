@@ -87,10 +87,8 @@ class Adaptive(Estimator):
         if not self._audit.failing or not (audit := self._audit.reading(smooth=smooth)).probability:
             return super().figure(final)._replace(contradicted=contradicted)
         # A surrogate smooths over a jump until runs expose it, so its confidence counts only once it is well tried.
-        tried = self.runs >= schedule.TRIED and self._surprise < SURE
-        tried &= self._knowledge.worst_miss() < (
-            SURE if self._knowledge.has_margins else 1
-        )  # a classifier is never sure
+        sure = SURE if self._knowledge.has_margins else 1  # a classifier is never sure
+        tried = self.runs >= schedule.TRIED and self._surprise < SURE and self._knowledge.worst_miss() < sure
         sharp = None if contradicted or self.retried else self._audit.reading(smooth=smooth and tried).interval
         low, high = audit.interval
         if final and smooth and sharp and audit.can_confirm and low <= (modelled := self._modelled()) <= high:

@@ -11,7 +11,7 @@ def is_from_release_0_1(summary: dict[str, Any]) -> bool:
 
 def certain_upper_end(summary: dict[str, Any]) -> float:
     """Release 0.1's intervals all rested on assumptions."""
-    return summary["interval"][1] if "outlook" in summary.get("estimate", ()) else 1.0
+    return 1.0 if "estimate" not in summary or is_from_release_0_1(summary) else summary["interval"][1]
 
 
 def more_runs(summary: dict[str, Any], limit: float) -> int | None:

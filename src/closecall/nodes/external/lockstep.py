@@ -13,14 +13,12 @@ from contextlib import suppress
 from enum import Enum, auto
 from typing import Any
 
-from rclpy.qos import DurabilityPolicy
-
 from closecall.errors import RunError, Unavailable
 from closecall.nodes.external.activity import Activity
 from closecall.nodes.external.startup import Startup
 from closecall.nodes.external.wiring import Endpoint, Fault, Wiring, name_of
 from closecall.nodes.worker import Worker
-from closecall.ros.link import Inbox, message_class, qos_to_hear
+from closecall.ros.link import Inbox, is_latched, message_class, qos_to_hear
 from closecall.scene.base import Frame
 from closecall.scene.clock import TICK, TICK_RATE
 
@@ -65,10 +63,6 @@ class _Topic:
 
     def end_tick(self) -> None:
         self.silent_ticks, self.count = 0 if self.count else self.silent_ticks + 1, 0
-
-
-def _is_latched(endpoint: Endpoint) -> bool:
-    return endpoint.qos_profile.durability == DurabilityPolicy.TRANSIENT_LOCAL
 
 
 class Lockstep:
@@ -180,7 +174,7 @@ class Lockstep:
 
     def _silence_of(self, topic: str) -> Fault:
         reader = self._wiring.inputs[topic][0]
-        if all(map(_is_latched, self._wiring.inner_topics()[topic])) and not self._reads_latched(topic):
+        if all(map(is_latched, self._wiring.inner_topics()[topic])) and not self._reads_latched(topic):
             advice = "make the subscription transient-local"
             return Fault(f"{name_of(reader)} reads {topic}, and may have missed its latched message: {advice}", True)
         return Fault(f"{name_of(reader)} reads {topic}, on which nothing is sent", True)
@@ -299,7 +293,7 @@ class Lockstep:
 
     def _reads_latched(self, topic: str) -> bool:
         """We must not hear an old message that the stack's own subscription never gets."""
-        return all(map(_is_latched, self._wiring.inputs.get(topic, ())))
+        return all(map(is_latched, self._wiring.inputs.get(topic, ())))
 
     def _listen(self) -> int:
         return sum(topic.listen() for topic in self._topics.values())
